@@ -1,0 +1,1 @@
+export { UserError } from '../trace/model/user-error.ts';

@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { UserError } from '../trace/model/user-error.ts';
+
+type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+/** `path` ends up holding all of `chunks`, or stays as it was. */
+export async function writeAtomically(path: string, chunks: Chunks): Promise<void> {
+  const existing = await stat(path).catch(() => null);
+  // Renaming over a device or a pipe, such as /dev/stdout, would replace it.
+  if (existing !== null && !existing.isFile()) return pipeline(chunks, createWriteStream(path));
+
+  const target = existing === null ? path : await realpath(path);
+  const partial = join(dirname(target), `.${basename(target).slice(0, 50)}.${randomUUID()}.partial`);
+  try {
+    await pipeline(chunks, createWriteStream(partial, { flags: 'wx', mode: existing?.mode }));
+    const file = await open(partial, 'r+');
+    await file.sync().finally(() => file.close());
+    await rename(partial, target);
+  } catch (error) {
+    await rm(partial, { force: true });
+    if ((error as NodeJS.ErrnoException).path === partial) (error as NodeJS.ErrnoException).path = path;
+    throw error;
+  }
+}
+
+/** Compares files, not names, so links and other spellings of an input are caught too. */
+export async function refuseToOverwrite(inputs: string[], output: string): Promise<void> {
+  const identityOf = (path: string): Promise<string | null> =>
+    stat(path, { bigint: true }).then(
+      ({ dev, ino }) => `${dev}:${ino}`,
+      () => null,
+    );
+  const [outputIdentity, ...inputIdentities] = await Promise.all([output, ...inputs].map(identityOf));
+  if (outputIdentity !== null && inputIdentities.includes(outputIdentity)) {
+    throw new UserError(`${output} is also the input. Choose another name for the output.`);
+  }
+}
