@@ -1,0 +1,14 @@
+export { analyze } from './analyze.ts';
+export { compare } from './compare/compare.ts';
+export { explainCommand } from './graph/explain-command.ts';
+export { idleCauseLabels } from './time/idle-labels.ts';
+export { scopeOfSteps } from './time/step-scope.ts';
+export type * from './results/analysis.ts';
+export type * from './results/caches.ts';
+export type * from './results/common.ts';
+export type * from './results/comparison.ts';
+export type * from './results/findings.ts';
+export type * from './results/graph.ts';
+export type * from './results/kernels.ts';
+export type * from './results/memory.ts';
+export type * from './results/time.ts';

@@ -1,0 +1,27 @@
+export interface Kernels {
+  count: number;
+  /** The sum of kernel times, which can exceed busy time where queues overlap. */
+  timeUs: number | null;
+  /** Longest total first, then most frequent. */
+  byName: KernelStats[];
+}
+
+export interface KernelStats {
+  name: string;
+  /** The value of `trace.commands.name` for this kernel. */
+  nameId: number;
+  count: number;
+  /** Runs that have a time of their own. The figures below come from these. */
+  timedCount: number;
+  timeUs: number | null;
+  minUs: number | null;
+  lowerQuartileUs: number | null;
+  medianUs: number | null;
+  upperQuartileUs: number | null;
+  p95Us: number | null;
+  maxUs: number | null;
+  /** Counts in equal bins from `minUs` to `maxUs`. Empty without times. */
+  histogram: number[];
+  firstCommand: number;
+  slowestCommand: number | null;
+}
