@@ -1,1 +1,1 @@
-document.title = 'Queuescope';
+import './theme/index.css';
