@@ -1,0 +1,15 @@
+export { useAnalysis } from './analysis.ts';
+export { useLoading } from './loading.ts';
+export { currentTrace, type LoadedRun, useRuns, useTrace } from './runs.ts';
+export { isLive, onMenuCommand, request, useSession } from './session.ts';
+export {
+  type Highlight,
+  isSameEvent,
+  reveal,
+  revealScope,
+  select,
+  setFollow,
+  setHighlight,
+  setRange,
+  useView,
+} from './view.ts';

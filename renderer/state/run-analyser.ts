@@ -1,0 +1,76 @@
+import { wrap } from 'comlink';
+import type { Analysis, Scope } from '../../trace/analysis/index.ts';
+import type { Trace } from '../../trace/model/trace.ts';
+import { messageOf } from '../../trace/model/user-error.ts';
+import type { Analyser } from './analysis.worker.ts';
+import { PacedJob } from './pacing.ts';
+import type { LoadedRun } from './runs.ts';
+import { TraceSender } from './trace-mirror.ts';
+
+const SHORTEST_REST_MS = 250;
+/** While a trace grows, its analysis takes at most a tenth of a core from the workload. */
+const REST_PER_COST = 9;
+
+export interface RunAnalysis {
+  whole: Analysis | null;
+  /** Of the range. Null when there is none. */
+  scoped: Analysis | null;
+  /** `whole` covers the run to its end. */
+  isFinal: boolean;
+  error: string | null;
+}
+
+export const NO_ANALYSIS: RunAnalysis = { whole: null, scoped: null, isFinal: false, error: null };
+
+/** Keeps one run's analysis up to date, in a worker of its own. */
+export class RunAnalyser {
+  result = NO_ANALYSIS;
+  private readonly worker = new Worker(new URL('./analysis.worker.ts', import.meta.url), { type: 'module' });
+  private readonly remote = wrap<Analyser>(this.worker);
+  private readonly sender = new TraceSender();
+  private readonly job = new PacedJob(
+    () => this.refresh(),
+    (costMs) => Math.max(SHORTEST_REST_MS, costMs * REST_PER_COST),
+  );
+  private readonly onChange: () => void;
+  private run: LoadedRun;
+  private range: Scope | null = null;
+  private analysed: LoadedRun | null = null;
+
+  constructor(run: LoadedRun, onChange: () => void) {
+    this.run = run;
+    this.onChange = onChange;
+  }
+
+  update(run: LoadedRun, range: Scope | null): void {
+    const rangeChanged = range !== this.range;
+    if (run === this.analysed && !rangeChanged) return;
+    this.run = run;
+    this.range = range;
+    if (range === null) this.result = { ...this.result, scoped: null };
+    if (run.done || run.trace.bounds !== null || run.trace.strings.length > 1) {
+      this.job.ask({ urgent: run.done || rangeChanged });
+    }
+  }
+
+  dispose(): void {
+    this.worker.terminate();
+  }
+
+  private async refresh(): Promise<void> {
+    const { run, range } = this;
+    try {
+      const whole = run === this.analysed ? this.result.whole : await this.analyze(run.trace, null);
+      const scoped = range && (await this.analyze(run.trace, range));
+      this.result = { whole, scoped: this.range && scoped, isFinal: run.done, error: null };
+    } catch (error) {
+      this.result = { ...this.result, isFinal: run.done, error: messageOf(error) };
+    }
+    this.analysed = run;
+    this.onChange();
+  }
+
+  private analyze(trace: Trace, scope: Scope | null): Promise<Analysis> {
+    return this.remote.analyze(this.sender.pack(trace), scope);
+  }
+}

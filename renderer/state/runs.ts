@@ -1,0 +1,69 @@
+import { create } from 'zustand';
+import type { RunState } from '../../main/protocol/types.ts';
+import { messageOf } from '../../trace/model/user-error.ts';
+import type { Trace } from '../../trace/model/trace.ts';
+import { TraceStore } from '../../trace/store/trace-store.ts';
+import { pullRecording } from './pull-recording.ts';
+import { useSession } from './session.ts';
+
+export interface LoadedRun {
+  id: number;
+  /** A new snapshot whenever events arrive, which is every frame of a live run. */
+  trace: Trace;
+  /** The share of the recording, as far as it is written, that has reached this page. */
+  fraction: number;
+  /** Nothing more will arrive. */
+  done: boolean;
+  /** Why the recording could not be read to its end. */
+  error: string | null;
+}
+
+interface RunsStore {
+  current: LoadedRun | null;
+  baseline: LoadedRun | null;
+}
+
+export const useRuns = create<RunsStore>(() => ({ current: null, baseline: null }));
+
+export const EMPTY_TRACE = new TraceStore().trace;
+
+export function useTrace(): Trace {
+  return useRuns(({ current }) => current?.trace ?? EMPTY_TRACE);
+}
+
+export function currentTrace(): Trace {
+  return useRuns.getState().current?.trace ?? EMPTY_TRACE;
+}
+
+/** By id, so that a run that becomes the baseline is not read again. */
+const loaded = new Map<number, LoadedRun>();
+
+function publish(): void {
+  const { session } = useSession.getState();
+  const of = (run: RunState | null | undefined): LoadedRun | null => (run && loaded.get(run.id)) ?? null;
+  useRuns.setState({ current: of(session?.current), baseline: of(session?.baseline) });
+}
+
+async function load(id: number): Promise<void> {
+  let run: LoadedRun = { id, trace: EMPTY_TRACE, fraction: 0, done: false, error: null };
+  loaded.set(id, run);
+  const update = (change: Partial<LoadedRun>): boolean => {
+    if (loaded.get(id) !== run) return false;
+    run = { ...run, ...change };
+    loaded.set(id, run);
+    publish();
+    return true;
+  };
+  try {
+    for await (const pulled of pullRecording(id)) if (!update(pulled)) return;
+  } catch (error) {
+    update({ done: true, error: messageOf(error) });
+  }
+}
+
+useSession.subscribe(({ session }) => {
+  const wanted = [session?.current, session?.baseline].flatMap((run) => (run ? [run.id] : []));
+  for (const id of loaded.keys()) if (!wanted.includes(id)) loaded.delete(id);
+  for (const id of wanted) if (!loaded.has(id)) void load(id);
+  publish();
+});

@@ -1,0 +1,57 @@
+import { decode, encode } from '@msgpack/msgpack';
+import type {
+  Bridge,
+  Method,
+  Outcome,
+  Params,
+  Replies,
+  SessionEvent,
+  SocketMessage,
+  SocketRequest,
+} from '../../main/protocol/types.ts';
+
+const DISCONNECTED = 'No connection to Queuescope. Open the whole address that `queuescope serve` printed.';
+
+/** The bridge of a served page. Once the socket closes, every request fails. */
+export function openSocketBridge(onClose: (message: string) => void): Bridge {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
+  const socket = new WebSocket(`ws://${location.host}/session?token=${encodeURIComponent(token)}`);
+  socket.binaryType = 'arraybuffer';
+  const listeners = new Set<(event: SessionEvent) => void>();
+  const waiting = new Map<number, (outcome: Outcome) => void>();
+  const lost = { ok: false, message: DISCONNECTED } as const;
+  let nextId = 0;
+
+  const settled = new Promise((resolve) => {
+    socket.addEventListener('open', resolve);
+    socket.addEventListener('close', resolve);
+  });
+  socket.addEventListener('close', () => {
+    for (const answer of waiting.values()) answer(lost);
+    waiting.clear();
+    onClose(DISCONNECTED);
+  });
+  socket.addEventListener('message', ({ data }: MessageEvent<ArrayBuffer>) => {
+    const message = decode(data) as SocketMessage;
+    if ('event' in message) {
+      for (const listener of listeners) listener(message.event);
+    } else {
+      waiting.get(message.id)?.(message.outcome);
+      waiting.delete(message.id);
+    }
+  });
+
+  return {
+    async request<M extends Method>(method: M, params: Params<M>): Promise<Outcome<Replies[M]>> {
+      await settled;
+      if (socket.readyState !== WebSocket.OPEN) return lost;
+      const request: SocketRequest = { id: nextId++, method, params };
+      socket.send(encode(request));
+      return new Promise((resolve) => waiting.set(request.id, resolve as (outcome: Outcome) => void));
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+}
