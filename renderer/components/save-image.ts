@@ -1,0 +1,101 @@
+import { canvasTheme } from '../theme/canvas-theme.ts';
+import { attempt } from './toast.tsx';
+
+export interface LegendEntry {
+  label: string;
+  /** Any CSS colour, theme variables included. */
+  colour: string;
+}
+
+const SCALE = 2;
+const MARGIN_PX = 14;
+const LINE_PX = 20;
+
+/** An SVG shown as an image sees none of the page's styles, so it has to carry these itself. */
+const carriedStyles = [
+  'fill',
+  'fill-opacity',
+  'stroke',
+  'stroke-width',
+  'stroke-dasharray',
+  'stroke-opacity',
+  'opacity',
+  'font-family',
+  'font-size',
+  'font-weight',
+  'text-anchor',
+  'dominant-baseline',
+  'paint-order',
+];
+
+async function imageOf(svg: SVGSVGElement, width: number, height: number): Promise<HTMLImageElement> {
+  const copy = svg.cloneNode(true) as SVGSVGElement;
+  const copies = copy.querySelectorAll<SVGElement>('*');
+  for (const [index, element] of svg.querySelectorAll('*').entries()) {
+    const style = getComputedStyle(element);
+    for (const name of carriedStyles) copies[index].style.setProperty(name, style.getPropertyValue(name));
+  }
+  copy.removeAttribute('style');
+  copy.setAttribute('width', String(width));
+  copy.setAttribute('height', String(height));
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
+  await image.decode();
+  return image;
+}
+
+function resolved(colour: string): string {
+  return colour.replace(/var\((.+)\)/, (_, name: string) =>
+    getComputedStyle(document.body).getPropertyValue(name),
+  );
+}
+
+function drawCaption(context: CanvasRenderingContext2D, title: string, legend: LegendEntry[]): void {
+  const theme = canvasTheme();
+  context.textBaseline = 'top';
+  context.fillStyle = theme.text;
+  context.font = `600 13px ${theme.font}`;
+  context.fillText(title, MARGIN_PX, MARGIN_PX);
+  context.font = `11px ${theme.font}`;
+  let x = MARGIN_PX;
+  for (const { label, colour } of legend) {
+    context.fillStyle = resolved(colour);
+    context.fillRect(x, MARGIN_PX + LINE_PX + 1, 9, 9);
+    context.fillStyle = theme.textMuted;
+    context.fillText(label, x + 13, MARGIN_PX + LINE_PX);
+    x += context.measureText(label).width + 26;
+  }
+}
+
+/** Downloads a picture as a PNG, under its title and legend. */
+export function saveImage(
+  picture: SVGSVGElement | HTMLCanvasElement,
+  title: string,
+  legend: LegendEntry[] = [],
+): void {
+  attempt(async () => {
+    const { width, height } = picture.getBoundingClientRect();
+    const image = picture instanceof SVGSVGElement ? await imageOf(picture, width, height) : picture;
+    const top = MARGIN_PX + LINE_PX * (legend.length > 0 ? 2 : 1);
+    const canvas = document.createElement('canvas');
+    canvas.width = (width + 2 * MARGIN_PX) * SCALE;
+    canvas.height = (top + height + MARGIN_PX) * SCALE;
+    const context = canvas.getContext('2d')!;
+    context.fillStyle = canvasTheme().surface;
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    context.scale(SCALE, SCALE);
+    drawCaption(context, title, legend);
+    context.drawImage(image, MARGIN_PX, top, width, height);
+
+    const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
+    if (png === null) throw new Error('The picture is too large to save.');
+    const link = document.createElement('a');
+    link.download = `${title
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')}.png`;
+    link.href = URL.createObjectURL(png);
+    link.click();
+    URL.revokeObjectURL(link.href);
+  });
+}
