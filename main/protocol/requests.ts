@@ -45,6 +45,8 @@ export const requestSchemas = {
   read: z.object({ runId: id, offset }),
   /** The record at an event's `textOffset`. */
   recordText: z.object({ runId: id, offset }),
+  /** A few lines around a `file:line`, if that script is on this machine. */
+  sourceText: z.object({ location: path }),
   save: z.object({ runId: id, path, format: z.enum(saveFormats), overwrite: z.boolean() }),
   /** A dropped file has no path, so its bytes come over in pieces. Pass a null id with the first. */
   upload: z.object({ uploadId: z.nullable(id), name: path, bytes: z.instanceof(Uint8Array) }),

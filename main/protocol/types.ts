@@ -60,6 +60,7 @@ export interface Replies {
   /** `totalBytes` is the recording's size so far. */
   read: { bytes: Uint8Array; totalBytes: number; done: boolean };
   recordText: string | null;
+  sourceText: { firstLine: number; lines: string[] } | null;
   save: { saved: true; path: string } | { saved: false; reason: 'exists' };
   /** Once the last piece is in, `open` the path. */
   upload: { uploadId: number; path: string };
@@ -91,7 +92,7 @@ export interface Bridge {
 
 /**
  * A served page makes its bridge from a WebSocket at `/session?token=TOKEN`, taking the token from its own
- * URL's `#token=TOKEN`. Messages are MessagePack.
+ * URL's query. Messages are MessagePack.
  */
 export interface SocketRequest {
   id: number;
@@ -99,3 +100,9 @@ export interface SocketRequest {
   params: unknown;
 }
 export type SocketMessage = { id: number; outcome: Outcome } | { event: SessionEvent };
+
+/** Electron's two IPC channels. A type, so that the preload can check its names without importing code. */
+export interface Channels {
+  request: 'queuescope:request';
+  event: 'queuescope:event';
+}

@@ -112,6 +112,8 @@ export const schema = {
     thread: optionalRow('tracks'),
     timeUs: real,
     costUs: real,
+    /** What a pipeline miss compiled. */
+    program: optionalRow('programs'),
     location: text,
   },
   counters: { track: row('tracks'), timeUs: real, value: real },
