@@ -14,7 +14,7 @@ const DISCONNECTED = 'No connection to Queuescope. Open the whole address that `
 
 /** The bridge of a served page. Once the socket closes, every request fails. */
 export function openSocketBridge(onClose: (message: string) => void): Bridge {
-  const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
+  const token = new URLSearchParams(location.search).get('token') ?? '';
   const socket = new WebSocket(`ws://${location.host}/session?token=${encodeURIComponent(token)}`);
   socket.binaryType = 'arraybuffer';
   const listeners = new Set<(event: SessionEvent) => void>();
