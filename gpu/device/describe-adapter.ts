@@ -1,0 +1,17 @@
+import type { AdapterInfo } from '../../trace/model/notes.ts';
+
+const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic render|\bwarp\b/i;
+
+/** WebGPU does not name its backend, so the caller says which one its platform uses. */
+export function describeAdapter(info: GPUAdapterInfo, platformBackend: AdapterInfo['backend']): AdapterInfo {
+  if (info.device === 'null-backend') return { name: 'Null backend', backend: 'null', software: true };
+  const allNames = [info.vendor, info.architecture, info.device, info.description].join(' ');
+  if (/swiftshader/i.test(allNames)) return { name: 'SwiftShader', backend: 'vulkan', software: true };
+  // Browsers leave out the device, and Dawn gives it as a slug.
+  const name = info.device.replaceAll('-', ' ').trim() || `${info.vendor} ${info.architecture}`.trim();
+  return {
+    name: name || 'Unnamed adapter',
+    backend: platformBackend,
+    software: info.isFallbackAdapter || SOFTWARE_NAMES.test(allNames),
+  };
+}

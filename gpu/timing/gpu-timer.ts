@@ -1,0 +1,187 @@
+import { CommandFlag, NO_ROW } from '../../trace/model/kinds.ts';
+import { BufferUsage, MAP_MODE_READ } from '../device/buffer-usage.ts';
+import type { Recorder } from '../recorder/recorder.ts';
+import { GpuClock, isPlausible } from './gpu-clock.ts';
+import { PAIRS_PER_SET, type QueryPair, QueryPool } from './query-pool.ts';
+
+const PAIR_BYTES = 16;
+const RESOLVE_ALIGNMENT = 256;
+const READ_BYTES = PAIRS_PER_SET * PAIR_BYTES;
+/** A read costs a submit, so small submits share one. */
+const READ_INTERVAL_MS = 10;
+const LABEL = 'queuescope timing';
+
+/** Runs the timer's own WebGPU calls, so that a capture layer can look away. */
+export type Unobserved = <T>(work: () => T) => T;
+
+/**
+ * Measures commands with timestamp queries and writes `timings` rows, never making the queue wait.
+ *
+ *     const pair = timer.take();
+ *     encoder.beginComputePass({ timestampWrites: pair });
+ *     const submittedUs = recorder.nowUs();
+ *     device.queue.submit([encoder.finish()]);
+ *     timer.submitted(pair, commandRow, 0, submittedUs);
+ *     timer.readSoon();
+ */
+export class GpuTimer {
+  private readonly device: GPUDevice;
+  private readonly recorder: Recorder;
+  private readonly unobserved: Unobserved;
+  private readonly pool: QueryPool;
+  private readonly clock = new GpuClock();
+  private readonly spareStaging: GPUBuffer[] = [];
+  private readonly reads = new Set<Promise<void>>();
+  private resolveBuffer: GPUBuffer | undefined;
+  private unread: QueryPair[] = [];
+  private readTimer: ReturnType<typeof setTimeout> | undefined;
+  /** The high word of the first timestamp. A double would round whole 64-bit values. */
+  private epochHigh: number | undefined;
+
+  /** The device must have `timestamp-query`. */
+  constructor(device: GPUDevice, recorder: Recorder, unobserved: Unobserved = (work) => work()) {
+    this.device = device;
+    this.recorder = recorder;
+    this.unobserved = unobserved;
+    this.pool = new QueryPool(() =>
+      unobserved(() => device.createQuerySet({ label: LABEL, type: 'timestamp', count: 2 * PAIRS_PER_SET })),
+    );
+  }
+
+  /** Each pair must later go to `submitted` or `discard`. */
+  take(): QueryPair {
+    return this.pool.take();
+  }
+
+  /** For a pair whose work will never run. */
+  discard(pair: QueryPair): void {
+    this.pool.giveBack(pair);
+  }
+
+  /** `submittedUs` is the host's time just before the submit. `flags` are added to the command's. */
+  submitted(pair: QueryPair, command: number, flags: number, submittedUs: number): void {
+    pair.command = command;
+    pair.flags = flags;
+    pair.submittedUs = submittedUs;
+    this.unread.push(pair);
+  }
+
+  /** Call after a submit. */
+  readSoon(): void {
+    if (this.unread.length >= PAIRS_PER_SET / 2) this.read();
+    else if (this.unread.length > 0) this.readTimer ??= setTimeout(() => this.read(), READ_INTERVAL_MS);
+  }
+
+  /** Starts reading everything submitted. Call it before a wait, and the times are in when the wait ends. */
+  read(): void {
+    clearTimeout(this.readTimer);
+    this.readTimer = undefined;
+    const pairs = this.unread;
+    if (pairs.length === 0) return;
+    this.unread = [];
+    for (let next = 0; next < pairs.length;) next = this.unobserved(() => this.readFrom(pairs, next));
+  }
+
+  /** Resolves when every submitted pair has its row. It never rejects. */
+  async finish(): Promise<void> {
+    this.read();
+    await Promise.all(this.reads);
+  }
+
+  /** Times a few empty passes on an idle queue, so that the first real times are already well placed. */
+  async calibrate(rounds = 3): Promise<void> {
+    for (let round = 0; round < rounds; round++) {
+      const pair = this.take();
+      this.unobserved(() => {
+        const encoder = this.device.createCommandEncoder({ label: LABEL });
+        encoder.beginComputePass({ timestampWrites: pair }).end();
+        const commands = encoder.finish();
+        this.submitted(pair, NO_ROW, 0, this.recorder.nowUs());
+        this.device.queue.submit([commands]);
+      });
+      await this.finish();
+    }
+  }
+
+  /** Reads as many pairs as one staging buffer holds, and returns the index of the first one left. */
+  private readFrom(pairs: QueryPair[], first: number): number {
+    const { device } = this;
+    const target = (this.resolveBuffer ??= this.newBuffer(BufferUsage.queryResolve | BufferUsage.copySource));
+    const encoder = device.createCommandEncoder({ label: LABEL });
+    const offsets: number[] = [];
+    let next = first;
+    let usedBytes = 0;
+    // Only runs of submitted neighbours: resolving a query that is encoded but not submitted can hang.
+    while (next < pairs.length && usedBytes < READ_BYTES) {
+      const { querySet, beginningOfPassWriteIndex: firstQuery } = pairs[next];
+      const runOffset = usedBytes;
+      let queries = 0;
+      do {
+        offsets.push(usedBytes);
+        usedBytes += PAIR_BYTES;
+        queries += 2;
+      } while (
+        pairs[++next]?.querySet === querySet &&
+        pairs[next].beginningOfPassWriteIndex === firstQuery + queries &&
+        usedBytes < READ_BYTES
+      );
+      encoder.resolveQuerySet(querySet, firstQuery, queries, target, runOffset);
+      usedBytes = Math.ceil(usedBytes / RESOLVE_ALIGNMENT) * RESOLVE_ALIGNMENT;
+    }
+    const staging = this.spareStaging.pop() ?? this.newBuffer(BufferUsage.mapRead | BufferUsage.copyTarget);
+    encoder.copyBufferToBuffer(target, 0, staging, 0, usedBytes);
+    device.queue.submit([encoder.finish()]);
+
+    const read = staging
+      .mapAsync(MAP_MODE_READ, 0, usedBytes)
+      .then(() => this.unobserved(() => this.record(pairs.slice(first, next), offsets, staging, usedBytes)))
+      // The device is gone, so these commands keep unknown times.
+      .catch(() => {})
+      .finally(() => this.reads.delete(read));
+    this.reads.add(read);
+    return next;
+  }
+
+  private record(pairs: QueryPair[], offsets: number[], staging: GPUBuffer, usedBytes: number): void {
+    const seenUs = this.recorder.nowUs();
+    const words = new Uint32Array(staging.getMappedRange(0, usedBytes));
+    for (let index = 0; index < pairs.length; index++) {
+      pairs[index].beginUs = this.deviceUs(words, offsets[index] / 4);
+      pairs[index].endUs = this.deviceUs(words, offsets[index] / 4 + 2);
+    }
+    staging.unmap();
+    this.spareStaging.push(staging);
+
+    const plausible = pairs.filter((pair) => isPlausible(pair, seenUs));
+    this.clock.calibrate(plausible, seenUs);
+    for (const pair of pairs) {
+      if (pair.command !== NO_ROW) this.writeRow(pair, isPlausible(pair, seenUs));
+      this.pool.giveBack(pair);
+    }
+    this.recorder.commit(seenUs);
+  }
+
+  private writeRow(pair: QueryPair, isGood: boolean): void {
+    const { timings } = this.recorder.writer;
+    const slot = timings.add();
+    const { command, startUs, durationUs, flags } = timings.columns;
+    command[slot] = pair.command;
+    flags[slot] = isGood ? pair.flags : CommandFlag.badTiming;
+    if (!isGood) return;
+    startUs[slot] = pair.beginUs + this.clock.offsetUs;
+    durationUs[slot] = pair.endUs - pair.beginUs;
+  }
+
+  /** NaN for a query that was never written. */
+  private deviceUs(words: Uint32Array, index: number): number {
+    const low = words[index];
+    const high = words[index + 1];
+    if (low === 0 && high === 0) return NaN;
+    this.epochHigh ??= high;
+    return ((high - this.epochHigh) * 2 ** 32 + low) / 1000;
+  }
+
+  private newBuffer(usage: number): GPUBuffer {
+    return this.device.createBuffer({ label: LABEL, size: READ_BYTES, usage });
+  }
+}
