@@ -7,12 +7,16 @@ import { PAIRS_PER_SET, type QueryPair, QueryPool } from './query-pool.ts';
 const PAIR_BYTES = 16;
 const RESOLVE_ALIGNMENT = 256;
 const READ_BYTES = PAIRS_PER_SET * PAIR_BYTES;
-/** A read costs a submit, so small submits share one. */
-const READ_INTERVAL_MS = 10;
-const LABEL = 'queuescope timing';
+const LABEL = 'queuescope-timing';
 
-/** Runs the timer's own WebGPU calls, so that a capture layer can look away. */
-export type Unobserved = <T>(work: () => T) => T;
+/** Pairs whose times are on their way to a staging buffer. */
+interface Readback {
+  pairs: QueryPair[];
+  offsets: number[];
+  staging: GPUBuffer;
+  bytes: number;
+  done: Promise<void>;
+}
 
 /**
  * Measures commands with timestamp queries and writes `timings` rows, never making the queue wait.
@@ -22,29 +26,26 @@ export type Unobserved = <T>(work: () => T) => T;
  *     const submittedUs = recorder.nowUs();
  *     device.queue.submit([encoder.finish()]);
  *     timer.submitted(pair, commandRow, 0, submittedUs);
- *     timer.readSoon();
+ *     timer.resolve(); // costs a submit, so let small submits share one
  */
 export class GpuTimer {
   private readonly device: GPUDevice;
   private readonly recorder: Recorder;
-  private readonly unobserved: Unobserved;
   private readonly pool: QueryPool;
   private readonly clock = new GpuClock();
   private readonly spareStaging: GPUBuffer[] = [];
-  private readonly reads = new Set<Promise<void>>();
+  private readonly readbacks = new Set<Readback>();
   private resolveBuffer: GPUBuffer | undefined;
-  private unread: QueryPair[] = [];
-  private readTimer: ReturnType<typeof setTimeout> | undefined;
+  private unresolved: QueryPair[] = [];
   /** The high word of the first timestamp. A double would round whole 64-bit values. */
   private epochHigh: number | undefined;
 
   /** The device must have `timestamp-query`. */
-  constructor(device: GPUDevice, recorder: Recorder, unobserved: Unobserved = (work) => work()) {
+  constructor(device: GPUDevice, recorder: Recorder) {
     this.device = device;
     this.recorder = recorder;
-    this.unobserved = unobserved;
     this.pool = new QueryPool(() =>
-      unobserved(() => device.createQuerySet({ label: LABEL, type: 'timestamp', count: 2 * PAIRS_PER_SET })),
+      device.createQuerySet({ label: LABEL, type: 'timestamp', count: 2 * PAIRS_PER_SET }),
     );
   }
 
@@ -63,48 +64,54 @@ export class GpuTimer {
     pair.command = command;
     pair.flags = flags;
     pair.submittedUs = submittedUs;
-    this.unread.push(pair);
+    this.unresolved.push(pair);
   }
 
-  /** Call after a submit. */
-  readSoon(): void {
-    if (this.unread.length >= PAIRS_PER_SET / 2) this.read();
-    else if (this.unread.length > 0) this.readTimer ??= setTimeout(() => this.read(), READ_INTERVAL_MS);
+  get unresolvedCount(): number {
+    return this.unresolved.length;
+  }
+
+  /** Every submitted pair has its row. */
+  get isIdle(): boolean {
+    return this.unresolved.length === 0 && this.readbacks.size === 0;
   }
 
   /** Starts reading everything submitted. Call it before a wait, and the times are in when the wait ends. */
-  read(): void {
-    clearTimeout(this.readTimer);
-    this.readTimer = undefined;
-    const pairs = this.unread;
+  resolve(): void {
+    const pairs = this.unresolved;
     if (pairs.length === 0) return;
-    this.unread = [];
-    for (let next = 0; next < pairs.length;) next = this.unobserved(() => this.readFrom(pairs, next));
+    this.unresolved = [];
+    for (let next = 0; next < pairs.length;) next = this.resolveFrom(pairs, next);
   }
 
-  /** Resolves when every submitted pair has its row. It never rejects. */
+  /** Writes the times that have arrived. It happens by itself, except where promises can no longer run. */
+  readMapped(): void {
+    for (const readback of this.readbacks) {
+      if (readback.staging.mapState === 'mapped') this.record(readback);
+    }
+  }
+
+  /** Resolves when every pair submitted so far has its row. It never rejects. */
   async finish(): Promise<void> {
-    this.read();
-    await Promise.all(this.reads);
+    this.resolve();
+    await Promise.all([...this.readbacks].map(({ done }) => done));
   }
 
   /** Times a few empty passes on an idle queue, so that the first real times are already well placed. */
   async calibrate(rounds = 3): Promise<void> {
     for (let round = 0; round < rounds; round++) {
       const pair = this.take();
-      this.unobserved(() => {
-        const encoder = this.device.createCommandEncoder({ label: LABEL });
-        encoder.beginComputePass({ timestampWrites: pair }).end();
-        const commands = encoder.finish();
-        this.submitted(pair, NO_ROW, 0, this.recorder.nowUs());
-        this.device.queue.submit([commands]);
-      });
+      const encoder = this.device.createCommandEncoder({ label: LABEL });
+      encoder.beginComputePass({ timestampWrites: pair }).end();
+      const commands = encoder.finish();
+      this.submitted(pair, NO_ROW, 0, this.recorder.nowUs());
+      this.device.queue.submit([commands]);
       await this.finish();
     }
   }
 
   /** Reads as many pairs as one staging buffer holds, and returns the index of the first one left. */
-  private readFrom(pairs: QueryPair[], first: number): number {
+  private resolveFrom(pairs: QueryPair[], first: number): number {
     const { device } = this;
     const target = (this.resolveBuffer ??= this.newBuffer(BufferUsage.queryResolve | BufferUsage.copySource));
     const encoder = device.createCommandEncoder({ label: LABEL });
@@ -132,19 +139,21 @@ export class GpuTimer {
     encoder.copyBufferToBuffer(target, 0, staging, 0, usedBytes);
     device.queue.submit([encoder.finish()]);
 
-    const read = staging
+    const done = staging
       .mapAsync(MAP_MODE_READ, 0, usedBytes)
-      .then(() => this.unobserved(() => this.record(pairs.slice(first, next), offsets, staging, usedBytes)))
+      .then(() => this.record(readback))
       // The device is gone, so these commands keep unknown times.
-      .catch(() => {})
-      .finally(() => this.reads.delete(read));
-    this.reads.add(read);
+      .catch(() => void this.readbacks.delete(readback));
+    const readback: Readback = { pairs: pairs.slice(first, next), offsets, staging, bytes: usedBytes, done };
+    this.readbacks.add(readback);
     return next;
   }
 
-  private record(pairs: QueryPair[], offsets: number[], staging: GPUBuffer, usedBytes: number): void {
+  private record(readback: Readback): void {
+    if (!this.readbacks.delete(readback)) return;
+    const { pairs, offsets, staging, bytes } = readback;
     const seenUs = this.recorder.nowUs();
-    const words = new Uint32Array(staging.getMappedRange(0, usedBytes));
+    const words = new Uint32Array(staging.getMappedRange(0, bytes));
     for (let index = 0; index < pairs.length; index++) {
       pairs[index].beginUs = this.deviceUs(words, offsets[index] / 4);
       pairs[index].endUs = this.deviceUs(words, offsets[index] / 4 + 2);
