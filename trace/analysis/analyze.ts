@@ -1,33 +1,47 @@
 import type { Trace } from '../model/trace.ts';
+import { cachesOf } from './caches/caches.ts';
+import { barriersOf } from './graph/barriers.ts';
+import { graphOf } from './graph/command-graph.ts';
+import { criticalPathOf } from './graph/critical-path.ts';
+import { dependenciesOf } from './graph/dependencies.ts';
+import { orderingOf } from './graph/ordering.ts';
+import { kernelsOf } from './kernels.ts';
+import { memoryOf } from './memory/memory.ts';
+import { transfersOf } from './memory/transfers.ts';
 import type { Analysis } from './results/analysis.ts';
 import type { Scope } from './results/common.ts';
+import { activityOf, breakdownOf, gpuTimeOf } from './time/activity.ts';
+import { idleOf } from './time/idle.ts';
+import { stepsOf } from './time/steps.ts';
+import { hostWaits } from './view/host-waits.ts';
+import { includesTime, viewOf } from './view/trace-view.ts';
 
+/** Everything that the views and the report show, of a whole trace or of a part. It changes nothing in the trace. */
 export function analyze(trace: Trace, scope: Scope | null = null): Analysis {
-  const overTime = { axis: 'order' as const, points: [] };
-  const none = { count: 0, bytes: null, timeUs: null };
-  const counts = { issued: null, needed: null, minimum: null, runtime: null };
+  const view = viewOf(trace, scope);
+  const activity = activityOf(view);
+  const idle = idleOf(view, activity);
+  const steps = stepsOf(view);
+  const waits = hostWaits(trace, (endUs) => includesTime(view, endUs));
+  const graph = graphOf(view);
+  const ordering = orderingOf(graph, graph.from);
+  const caches = cachesOf(view);
+  const memory = memoryOf(view);
   return {
     info: trace.info,
     scope,
-    commandCount: trace.commands.count,
-    kernels: { count: 0, timeUs: null, byName: [] },
-    gpu: { busyUs: null, idleUs: null, spanUs: null },
-    time: null,
-    idle: null,
-    steps: null,
-    dependencies: { known: 'unknown', edges: null, depth: null, width: null, byReason: [], avoidable: [] },
-    criticalPath: null,
-    barriers: { ...counts, source: 'unknown', withoutAvoidable: null, avoidable: null, overTime, causes: [] },
-    caches: [],
-    memory: {
-      peakBytes: null,
-      liveBytesAtEnd: null,
-      peakAllocation: null,
-      allocations: null,
-      overTime,
-      byLabel: [],
-    },
-    transfers: { uploads: none, readbacks: none, copies: none, overTime },
+    commandCount: view.commands.length,
+    kernels: kernelsOf(view),
+    gpu: gpuTimeOf(activity),
+    time: breakdownOf(view, activity),
+    idle: idle?.summary ?? null,
+    steps,
+    dependencies: dependenciesOf(graph, ordering),
+    criticalPath: criticalPathOf(graph, waits),
+    barriers: barriersOf(graph, ordering),
+    caches: caches.map(({ stats }) => stats),
+    memory: memory.summary,
+    transfers: transfersOf(view),
     findings: [],
   };
 }

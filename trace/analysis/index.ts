@@ -1,4 +1,5 @@
 export { analyze } from './analyze.ts';
+export { isRealChange } from './compare/changes.ts';
 export { compare } from './compare/compare.ts';
 export { explainCommand } from './graph/explain-command.ts';
 export { idleCauseLabels } from './time/idle-labels.ts';

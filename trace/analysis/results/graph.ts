@@ -16,7 +16,8 @@ export interface Dependencies {
 
 export interface CriticalPath {
   /**
-   * `schedule`: the chain of dependencies, launches and waits that decided when the work ended.
+   * `schedule`: the longest chain of commands, host work and waits, at their measured lengths. No amount
+   * of overlap on the device would end the work sooner.
    * `durations`: the longest chain by duration, where starts are unknown. `count`: by commands.
    */
   basis: 'schedule' | 'durations' | 'count';
@@ -46,6 +47,8 @@ export interface BarrierCounts {
 
 export interface Barriers extends BarrierCounts {
   source: TraceInfo['barriers'];
+  /** The log shows only some edges, so `needed` and `minimum` may be higher. */
+  isLowerBound: boolean;
   /** `needed` and `minimum`, were the avoidable edges gone. */
   withoutAvoidable: { needed: number; minimum: number } | null;
   /** Issued barriers that only avoidable edges force. */

@@ -1,0 +1,102 @@
+import { countUpTo } from './rows.ts';
+
+interface TimedTable {
+  startUs: Float64Array;
+  durationUs: Float64Array;
+}
+
+/** The time that some events cover, as ascending intervals that do not touch. */
+export class Coverage {
+  readonly startsUs: Float64Array;
+  readonly endsUs: Float64Array;
+  /** The total length of the intervals before each index. */
+  private readonly sumsUs: Float64Array;
+  private lastIndex = 0;
+
+  /** Takes over both arrays. A union depends only on the sorted starts and the sorted ends, not on their pairing. */
+  constructor(startsUs: Float64Array, endsUs: Float64Array) {
+    if (!isAscending(startsUs)) {
+      startsUs.sort();
+      endsUs.sort();
+    }
+    let count = 0;
+    for (let index = 0; index < startsUs.length; index++) {
+      if (count === 0 || startsUs[index] > endsUs[count - 1]) {
+        startsUs[count] = startsUs[index];
+        endsUs[count++] = endsUs[index];
+      } else if (endsUs[index] > endsUs[count - 1]) endsUs[count - 1] = endsUs[index];
+    }
+    this.startsUs = startsUs.subarray(0, count);
+    this.endsUs = endsUs.subarray(0, count);
+    this.sumsUs = new Float64Array(count + 1);
+    for (let index = 0; index < count; index++) {
+      this.sumsUs[index + 1] = this.sumsUs[index] + (endsUs[index] - startsUs[index]);
+    }
+  }
+
+  /** Of the rows that have times, cut to `fromUs..toUs`. */
+  static of(table: TimedTable, rows: Int32Array, fromUs = -Infinity, toUs = Infinity): Coverage {
+    const { startUs, durationUs } = table;
+    const starts = new Float64Array(rows.length);
+    const ends = new Float64Array(rows.length);
+    let count = 0;
+    for (let index = 0; index < rows.length; index++) {
+      const start = Math.max(startUs[rows[index]], fromUs);
+      const end = Math.min(startUs[rows[index]] + durationUs[rows[index]], toUs);
+      if (!(start <= end)) continue;
+      starts[count] = start;
+      ends[count++] = end;
+    }
+    return new Coverage(starts.subarray(0, count), ends.subarray(0, count));
+  }
+
+  get count(): number {
+    return this.startsUs.length;
+  }
+
+  get totalUs(): number {
+    return this.sumsUs[this.count];
+  }
+
+  /** The last interval that starts at or before `timeUs`, or -1. Quickest for rising times. */
+  indexAt(timeUs: number): number {
+    const { startsUs, count } = this;
+    for (let index = this.lastIndex; index < count && index <= this.lastIndex + 1; index++) {
+      if (startsUs[index] > timeUs) break;
+      if (index + 1 === count || startsUs[index + 1] > timeUs) return (this.lastIndex = index);
+    }
+    const index = countUpTo(startsUs, timeUs) - 1;
+    this.lastIndex = Math.max(0, index);
+    return index;
+  }
+
+  within(fromUs: number, toUs: number): number {
+    if (this.count === 0 || !(fromUs < toUs) || fromUs >= this.endsUs[this.count - 1]) return 0;
+    const beforeUs = this.before(fromUs);
+    return this.before(toUs) - beforeUs;
+  }
+
+  union(other: Coverage): Coverage {
+    if (other.count === 0) return this;
+    return new Coverage(merged(this.startsUs, other.startsUs), merged(this.endsUs, other.endsUs));
+  }
+
+  private before(timeUs: number): number {
+    const index = this.indexAt(timeUs);
+    return index < 0 ? 0 : this.sumsUs[index] + (Math.min(timeUs, this.endsUs[index]) - this.startsUs[index]);
+  }
+}
+
+function isAscending(values: Float64Array): boolean {
+  for (let index = 1; index < values.length; index++) if (values[index] < values[index - 1]) return false;
+  return true;
+}
+
+function merged(first: Float64Array, second: Float64Array): Float64Array {
+  const all = new Float64Array(first.length + second.length);
+  for (let index = 0, left = 0, right = 0; index < all.length; index++) {
+    const takesFirst = right === second.length || (left < first.length && first[left] <= second[right]);
+    all[index] = takesFirst ? first[left++] : second[right++];
+  }
+  return all;
+}

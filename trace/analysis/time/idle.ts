@@ -1,0 +1,102 @@
+import { CommandFlag, NO_ROW } from '../../model/kinds.ts';
+import type { Table } from '../../model/schema.ts';
+import type { EventRef } from '../results/common.ts';
+import type { Idle, IdleCause, IdleGap } from '../results/time.ts';
+import type { TraceView } from '../view/trace-view.ts';
+import type { Activity } from './activity.ts';
+
+const LISTED_GAPS = 20;
+const causes: IdleCause[] = ['compile', 'sync', 'host', 'launch', 'barrier', 'unknown'];
+const [COMPILE, SYNC, HOST, LAUNCH, BARRIER, UNKNOWN] = causes.keys();
+
+export interface IdleAnalysis {
+  summary: Idle;
+  /** By row of `trace.commands`: the idle time right before it, without that spent compiling. */
+  idleBeforeUs: Float64Array;
+  /** The part of that in which the host was neither compiling nor waiting, and had not submitted it yet. */
+  starvedBeforeUs: Float64Array;
+}
+
+/** Each gap is cut where the command that ends it was submitted. The host is to blame before, the driver after. */
+export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null {
+  const { device, compiling, waiting } = activity;
+  if (device.count === 0) return null;
+  const { commands } = view.trace;
+  const firstCommands = firstCommandOfEachInterval(view, activity);
+  const blocked = compiling.union(waiting);
+  const idleBeforeUs = new Float64Array(commands.count);
+  const starvedBeforeUs = new Float64Array(commands.count);
+  const totalsUs = new Float64Array(causes.length);
+  const gapCounts = new Float64Array(causes.length);
+  const partsUs = new Float64Array(causes.length);
+  const longest: IdleGap[] = [];
+
+  for (let interval = 1; interval < device.count; interval++) {
+    const startUs = device.endsUs[interval - 1];
+    const endUs = device.startsUs[interval];
+    const row = firstCommands[interval];
+    const submittedUs = row === NO_ROW ? NaN : view.submittedUs[row];
+    const cutUs = Number.isNaN(submittedUs) ? endUs : Math.min(endUs, Math.max(startUs, submittedUs));
+    const compileBeforeUs = compiling.within(startUs, cutUs);
+    const compileAfterUs = compiling.within(cutUs, endUs);
+    const blockedUs = blocked.within(startUs, cutUs);
+    const isBehindBarrier = submittedUs < startUs && (commands.flags[row] & CommandFlag.barrier) !== 0;
+
+    for (let cause = 0; cause < partsUs.length; cause++) partsUs[cause] = 0;
+    partsUs[COMPILE] = compileBeforeUs + compileAfterUs;
+    partsUs[SYNC] = blockedUs - compileBeforeUs;
+    partsUs[Number.isNaN(submittedUs) ? UNKNOWN : HOST] = cutUs - startUs - blockedUs;
+    partsUs[isBehindBarrier ? BARRIER : LAUNCH] = endUs - cutUs - compileAfterUs;
+    let main = 0;
+    for (let cause = 0; cause < partsUs.length; cause++) {
+      totalsUs[cause] += partsUs[cause];
+      if (partsUs[cause] > partsUs[main]) main = cause;
+    }
+    gapCounts[main]++;
+    if (row === NO_ROW) continue;
+    const durationUs = endUs - startUs;
+    idleBeforeUs[row] = durationUs - partsUs[COMPILE];
+    starvedBeforeUs[row] = partsUs[HOST];
+    if (longest.length === LISTED_GAPS && durationUs <= longest[LISTED_GAPS - 1].durationUs) continue;
+    const place = longest.findLastIndex((gap) => gap.durationUs >= durationUs) + 1;
+    longest.splice(place, 0, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
+    if (longest.length > LISTED_GAPS) longest.pop();
+  }
+
+  for (const gap of longest) {
+    if (gap.cause === 'compile') gap.culprit = mostOverlapping(view.trace.spans, view.compiles, gap);
+    if (gap.cause === 'sync') gap.culprit = mostOverlapping(view.trace.spans, view.waits, gap);
+  }
+  const byCause = causes
+    .map((cause, index) => ({ cause, timeUs: totalsUs[index], gaps: gapCounts[index] }))
+    .filter(({ timeUs }) => timeUs > 1e-6)
+    .sort((a, b) => b.timeUs - a.timeUs);
+  return { summary: { byCause, longest }, idleBeforeUs, starvedBeforeUs };
+}
+
+function firstCommandOfEachInterval({ trace, commands }: TraceView, { device }: Activity): Int32Array {
+  const { startUs } = trace.commands;
+  const firstCommands = new Int32Array(device.count).fill(NO_ROW);
+  for (let index = 0; index < commands.length; index++) {
+    const row = commands[index];
+    if (Number.isNaN(startUs[row])) continue;
+    const interval = device.indexAt(startUs[row]);
+    const opensIt = interval >= 0 && device.startsUs[interval] === startUs[row];
+    if (opensIt && firstCommands[interval] === NO_ROW) firstCommands[interval] = row;
+  }
+  return firstCommands;
+}
+
+function mostOverlapping(spans: Table<'spans'>, rows: Int32Array, gap: IdleGap): EventRef | null {
+  let best = NO_ROW;
+  let bestUs = 0;
+  for (let index = 0; index < rows.length; index++) {
+    const startUs = spans.startUs[rows[index]];
+    const endUs = Math.min(startUs + spans.durationUs[rows[index]], gap.startUs + gap.durationUs);
+    const overlapUs = endUs - Math.max(startUs, gap.startUs);
+    if (!(overlapUs > bestUs)) continue;
+    best = rows[index];
+    bestUs = overlapUs;
+  }
+  return best === NO_ROW ? null : { table: 'spans', row: best };
+}
