@@ -1,0 +1,3 @@
+import type { LogFormat } from './log-format.ts';
+
+export const logFormats: LogFormat[] = [];
