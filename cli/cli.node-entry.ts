@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { describeError } from '../main/describe-error.ts';
+import { version } from '../package.json';
+import { addAppCommands } from './commands/app.ts';
+import { addRecordCommand } from './commands/record.ts';
+
+const program = new Command('queuescope')
+  .description('Shows why GPU work waits. With no command, opens the desktop app.')
+  .version(version)
+  .enablePositionalOptions();
+addAppCommands(program);
+addRecordCommand(program);
+
+// The reader has seen enough, as with `queuescope report FILE | head`.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') console.error(describeError(error));
+  process.exit(error.code === 'EPIPE' ? 0 : 1);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(describeError(error));
+  process.exitCode = 1;
+}

@@ -1,0 +1,54 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import * as z from 'zod/mini';
+import type { RecentFile, SessionState } from '../protocol/types.ts';
+import { StoredJson } from '../stored-json.ts';
+import { savedRunsFolder } from '../user-folders.ts';
+
+const LISTED_FILES = 10;
+const LISTED_COMPLETIONS = 50;
+const recentPaths = new StoredJson('recent.json', z.array(z.string()));
+
+/** Leaves out the files that are gone. */
+async function describeFiles(paths: string[]): Promise<RecentFile[]> {
+  const stats = await Promise.all(paths.map((path) => stat(path).catch(() => null)));
+  return paths.flatMap((path, index) => {
+    const file = stats[index];
+    return file?.isFile() ? [{ path, name: basename(path), bytes: file.size, modifiedMs: file.mtimeMs }] : [];
+  });
+}
+
+export async function listRecent(): Promise<RecentFile[]> {
+  return describeFiles((await recentPaths.read()) ?? []);
+}
+
+export async function rememberRecent(paths: string[]): Promise<void> {
+  const older = (await recentPaths.read()) ?? [];
+  // A home folder that cannot be written must not stop a file from opening.
+  await recentPaths.write([...new Set([...paths, ...older])].slice(0, LISTED_FILES)).catch(() => {});
+}
+
+export async function listSavedRuns(): Promise<SessionState['savedRuns']> {
+  const directory = savedRunsFolder();
+  const names = await readdir(directory).catch(() => []);
+  const runs = await describeFiles(
+    names.filter((name) => name.endsWith('.qscope')).map((name) => join(directory, name)),
+  );
+  return {
+    directory,
+    count: runs.length,
+    bytes: runs.reduce((sum, run) => sum + run.bytes, 0),
+    latest: runs.sort((a, b) => b.modifiedMs - a.modifiedMs).slice(0, LISTED_FILES),
+  };
+}
+
+export async function completePath(prefix: string): Promise<string[]> {
+  const endsInFolder = prefix === '' || prefix.endsWith(sep) || prefix.endsWith('/');
+  const folder = resolve(endsInFolder ? prefix : dirname(prefix));
+  const start = endsInFolder ? '' : basename(prefix);
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  return entries
+    .filter(({ name }) => name.startsWith(start) && (start !== '' || !name.startsWith('.')))
+    .slice(0, LISTED_COMPLETIONS)
+    .map((entry) => join(folder, entry.name) + (entry.isDirectory() ? sep : ''));
+}
