@@ -1,5 +1,7 @@
 import type { Trace } from '../model/trace.ts';
 import { cachesOf } from './caches/caches.ts';
+import { drainsOf } from './findings/drains.ts';
+import { findingsOf } from './findings/findings.ts';
 import { barriersOf } from './graph/barriers.ts';
 import { graphOf } from './graph/command-graph.ts';
 import { criticalPathOf } from './graph/critical-path.ts';
@@ -27,7 +29,7 @@ export function analyze(trace: Trace, scope: Scope | null = null): Analysis {
   const ordering = orderingOf(graph, graph.from);
   const caches = cachesOf(view);
   const memory = memoryOf(view);
-  return {
+  const analysis = {
     info: trace.info,
     scope,
     commandCount: view.commands.length,
@@ -42,6 +44,10 @@ export function analyze(trace: Trace, scope: Scope | null = null): Analysis {
     caches: caches.map(({ stats }) => stats),
     memory: memory.summary,
     transfers: transfersOf(view),
-    findings: [],
+  };
+  const drains = drainsOf(view, waits);
+  return {
+    ...analysis,
+    findings: findingsOf({ trace, view, analysis, graph, idle, drains, caches, memory }),
   };
 }

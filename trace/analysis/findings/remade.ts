@@ -1,0 +1,9 @@
+import type { CacheStats } from '../results/caches.ts';
+import { cachesHolding, type Facts } from './rule.ts';
+
+/** Rows of `trace.cacheEvents` at which a program without a cache made an object that it had made before. */
+export function remade(facts: Facts, holds: CacheStats['holds']): Int32Array {
+  const uncached = cachesHolding(facts, holds).filter(({ stats }) => stats.policy === 'none');
+  if (uncached.length === 1) return uncached[0].repeatMisses;
+  return Int32Array.from(uncached.flatMap(({ repeatMisses }) => Array.from(repeatMisses))).sort();
+}

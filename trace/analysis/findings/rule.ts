@@ -1,0 +1,72 @@
+import { formatCount } from '../../format/units.ts';
+import type { Trace } from '../../model/trace.ts';
+import type { CacheAnalysis } from '../caches/caches.ts';
+import type { CommandGraph } from '../graph/command-graph.ts';
+import { commonestText } from '../math/statistics.ts';
+import type { MemoryAnalysis } from '../memory/memory.ts';
+import type { Analysis } from '../results/analysis.ts';
+import type { CacheStats } from '../results/caches.ts';
+import type { EventRef } from '../results/common.ts';
+import type { Finding } from '../results/findings.ts';
+import type { IdleAnalysis } from '../time/idle.ts';
+import type { TraceView } from '../view/trace-view.ts';
+import type { Drain } from './drains.ts';
+
+const LISTED_EVENTS = 50;
+
+/** What a rule may look at. */
+export interface Facts {
+  trace: Trace;
+  view: TraceView;
+  analysis: Omit<Analysis, 'findings'>;
+  graph: CommandGraph;
+  idle: IdleAnalysis | null;
+  drains: Drain[];
+  caches: CacheAnalysis[];
+  memory: MemoryAnalysis;
+}
+
+export type Fault = Omit<Finding, 'rule' | 'severity' | 'costBytes'> & { costBytes?: number };
+export type Rule = (facts: Facts) => Fault[];
+
+/** The events of a finding, and the line that most of them come from. */
+export function blame(
+  trace: Trace,
+  table: EventRef['table'],
+  rows: Int32Array,
+): Pick<Finding, 'events' | 'eventCount' | 'source'> {
+  return {
+    events: Array.from(rows.subarray(0, LISTED_EVENTS), (row) => ({ table, row })),
+    eventCount: rows.length,
+    source: trace.strings[commonestText(rows, trace[table].location)] || null,
+  };
+}
+
+export function cachesHolding({ caches }: Facts, holds: CacheStats['holds']): CacheAnalysis[] {
+  return caches.filter(({ stats }) => stats.holds === holds);
+}
+
+/** The time that a cost is set against: wall time, or in a log without starts the sum of all that was timed. */
+export function runTimeUs({ analysis }: Facts): number {
+  const { time, kernels, caches } = analysis;
+  return time?.wallUs ?? caches.reduce((sum, cache) => sum + (cache.missCostUs ?? 0), kernels.timeUs ?? 0);
+}
+
+/** Host time is saved only as far as the device was not busy anyway. */
+export function hostSavingUs({ analysis: { time, gpu } }: Facts, hostUs: number | null): number | null {
+  return hostUs === null || time === null
+    ? hostUs
+    : Math.max(0, Math.min(hostUs, time.wallUs - (gpu.busyUs ?? 0)));
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
+}
+
+/** A line on the part of a cache's key that changes most, if any does. */
+export function keyEvidence([part]: CacheStats['varyingKeyParts']): string[] {
+  if (part === undefined) return [];
+  return [
+    `The key varies most at ${part.pattern}: ${plural(part.distinctValues, 'value')}, such as ${part.examples.join(', ')}.`,
+  ];
+}

@@ -1,0 +1,27 @@
+import { formatDuration, formatPercent } from '../../../format/units.ts';
+import { costOf } from '../../caches/lookup-tables.ts';
+import { remade } from '../remade.ts';
+import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, plural } from '../rule.ts';
+
+const LEAST_REPEATS = 16;
+const LEAST_PER_KERNEL = 0.25;
+
+export function bindGroupChurn(facts: Facts): Fault[] {
+  const { trace, view } = facts;
+  const repeats = remade(facts, 'bindGroups');
+  if (repeats.length < Math.max(LEAST_REPEATS, view.kernels.length * LEAST_PER_KERNEL)) return [];
+  const made = cachesHolding(facts, 'bindGroups').reduce((sum, { stats }) => sum + stats.misses, 0);
+  const costUs = costOf(trace, repeats);
+  return [
+    {
+      title: 'Bind groups are made again',
+      message: `${plural(repeats.length, 'bind group')} were identical to one made before, and WebGPU never reuses them by itself.`,
+      evidence: [
+        `That is ${formatPercent(repeats.length / made)} of all bind groups, and took ${formatDuration(costUs)}.`,
+      ],
+      fix: 'Create each bind group once and keep it, by its layout and resources. If a library makes them, look for its graph capture mode.',
+      costUs: hostSavingUs(facts, costUs),
+      ...blame(trace, 'cacheEvents', repeats),
+    },
+  ];
+}

@@ -1,0 +1,72 @@
+import { formatCount, formatDuration, formatPercent } from '../../../format/units.ts';
+import { NO_ROW } from '../../../model/kinds.ts';
+import { quantile } from '../../math/statistics.ts';
+import type { Drain } from '../drains.ts';
+import { blame, type Facts, type Fault, plural } from '../rule.ts';
+
+const LEAST_STALLS = 5;
+/** Reading after so few kernels interrupts the work, where reading after many collects its result. */
+const FEW_KERNELS = 6;
+const LEAST_SHARE_IF_INTERRUPTING = 0.04;
+const LEAST_SHARE_IF_COLLECTING = 0.5;
+
+export function readbackStall(facts: Facts): Fault[] {
+  const { trace, view, idle } = facts;
+  const stalls = facts.drains.filter(({ readSpan }) => readSpan !== NO_ROW);
+  if (stalls.length < LEAST_STALLS) return [];
+  const kernelsBetween = Float64Array.from(
+    stalls,
+    (stall, index) => stall.nextKernel - (stalls[index - 1]?.nextKernel ?? 0),
+  );
+  const kernelsEach = quantile(kernelsBetween, 0.5) ?? 0;
+  const { lostUs, loopUs } =
+    idle === null ? { lostUs: null, loopUs: 0 } : timeLost(facts, stalls, idle.idleBeforeUs);
+  const leastShare = kernelsEach <= FEW_KERNELS ? LEAST_SHARE_IF_INTERRUPTING : LEAST_SHARE_IF_COLLECTING;
+  if (lostUs === null ? kernelsEach > FEW_KERNELS : lostUs < loopUs * leastShare) return [];
+
+  const waitedUs = stalls.reduce((sum, stall) => sum + stall.waitedUs, 0);
+  const evidence = [
+    `The host waited ${formatDuration(waitedUs)} in all, typically after ${plural(kernelsEach, 'kernel')} of ${formatCount(view.kernels.length)}.`,
+  ];
+  if (lostUs !== null)
+    evidence.push(`Host and device took turns for ${formatPercent(lostUs / loopUs)} of that loop.`);
+  return [
+    {
+      title: 'Readbacks stall the queue',
+      message: `${plural(stalls.length, 'time')}, the host waited for a readback with no more work queued, so the device ran dry.`,
+      evidence,
+      fix:
+        trace.info.runtime === 'cuda'
+          ? 'Keep values on the device (no .item() or .cpu() in the loop), or copy them to pinned memory without blocking and read them later.'
+          : 'Keep results on the device and read them once, or submit the next work before awaiting the read.',
+      costUs: lostUs,
+      ...blame(
+        trace,
+        'spans',
+        Int32Array.from(stalls, ({ readSpan }) => readSpan),
+      ),
+    },
+  ];
+}
+
+/** Without a stall, the slower of host and device sets the pace. So it costs the lesser of their waits for each other. */
+function timeLost(
+  { trace, view }: Facts,
+  stalls: Drain[],
+  idleBeforeUs: Float64Array,
+): { lostUs: number; loopUs: number } {
+  let lostUs = 0;
+  let loopUs = 0;
+  stalls.forEach(({ nextKernel, waitedUs }, index) => {
+    const lastKernel = (stalls[index + 1]?.nextKernel ?? nextKernel + 1) - 1;
+    let idleUs = 0;
+    for (let row = view.kernels[nextKernel - 1] + 1; row <= view.kernels[lastKernel]; row++) {
+      // Gaps between the kernels of one submit stay, whatever the host does.
+      if (row <= view.kernels[nextKernel] || view.submittedUs[row] > view.submittedUs[row - 1])
+        idleUs += idleBeforeUs[row];
+      loopUs += idleBeforeUs[row] + (trace.commands.durationUs[row] || 0);
+    }
+    lostUs += Math.min(idleUs, waitedUs);
+  });
+  return { lostUs, loopUs };
+}

@@ -1,0 +1,75 @@
+import { formatDuration } from '../../../format/units.ts';
+import { CommandKind, NO_ROW, SyncKind } from '../../../model/kinds.ts';
+import { medianOf, quantile, sumOf } from '../../math/statistics.ts';
+import { blame, type Facts, type Fault, plural } from '../rule.ts';
+
+const LEAST_SUBMITS = 24;
+const FEW_COMMANDS = 2;
+/** Beside more device work than this, a submit's own cost is lost. */
+const LITTLE_WORK_US = 500;
+/** Submits further apart are paced by something else, such as frames. */
+const CLOSE_US = 4000;
+
+export function tinySubmits(facts: Facts): Fault[] {
+  const { trace, idle } = facts;
+  const { spans, workUs, idleUs } = submitsThatCouldJoinTheLast(facts);
+  if (spans.length < LEAST_SUBMITS) return [];
+  const typicalWorkUs = idle === null ? null : quantile(workUs, 0.5);
+  if ((typicalWorkUs ?? 0) > LITTLE_WORK_US) return [];
+  const evidence = [
+    `A submit typically took the host ${formatDuration(medianOf(spans, trace.spans.durationUs))}.`,
+  ];
+  if (idle !== null) {
+    evidence.push(
+      `It carried ${formatDuration(typicalWorkUs)} of device work, and the device idled ${formatDuration(idleUs)} between them in all.`,
+    );
+  }
+  const blamed = blame(trace, 'spans', spans);
+  return [
+    {
+      title: 'Many tiny submits',
+      message: `${plural(spans.length, 'submit')} carried one or two commands each, and could have joined the submit before.`,
+      evidence,
+      fix: 'Record the commands into one encoder and submit once. Give each dispatch its own uniforms, at an offset, if they differ.',
+      costUs: sumOf(spans, trace.spans.durationUs),
+      ...blamed,
+    },
+  ];
+}
+
+function submitsThatCouldJoinTheLast({ trace, view, idle }: Facts): {
+  spans: Int32Array;
+  workUs: Float64Array;
+  idleUs: number;
+} {
+  const { syncs, commands } = trace;
+  const spans: number[] = [];
+  const workUs: number[] = [];
+  let idleUs = 0;
+  let nextRow = 0;
+  let previousUs = NaN;
+  let hasReadback = false;
+  for (let sync = 0; sync < syncs.count; sync++) {
+    const [span, last] = [syncs.span[sync], syncs.after[sync]];
+    // The host may need what it read before it can go on.
+    if (syncs.kind[sync] === SyncKind.wait && hasReadback) previousUs = NaN;
+    if (syncs.kind[sync] !== SyncKind.flush || span === NO_ROW || last < nextRow) continue;
+    let count = 0;
+    let busyUs = 0;
+    let gapsUs = 0;
+    hasReadback = false;
+    for (; nextRow <= last; nextRow++) {
+      if (commands.kind[nextRow] !== CommandKind.upload) count++;
+      hasReadback ||= commands.kind[nextRow] === CommandKind.readback;
+      busyUs += commands.durationUs[nextRow] || 0;
+      gapsUs += idle?.idleBeforeUs[nextRow] ?? 0;
+    }
+    const isClose = trace.spans.startUs[span] - previousUs < CLOSE_US;
+    previousUs = trace.spans.startUs[span] + trace.spans.durationUs[span];
+    if (!isClose || count === 0 || count > FEW_COMMANDS || hasReadback || view.includes[last] === 0) continue;
+    spans.push(span);
+    workUs.push(busyUs);
+    idleUs += gapsUs;
+  }
+  return { spans: Int32Array.from(spans), workUs: Float64Array.from(workUs), idleUs };
+}
