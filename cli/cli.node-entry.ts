@@ -3,7 +3,10 @@ import { Command } from 'commander';
 import { describeError } from '../main/describe-error.ts';
 import { version } from '../package.json';
 import { addAppCommands } from './commands/app.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
+import { addExportCommand } from './commands/export.ts';
 import { addRecordCommand } from './commands/record.ts';
+import { escapeTerminal } from './output/escape.ts';
 
 const program = new Command('queuescope')
   .description('Shows why GPU work waits. With no command, opens the desktop app.')
@@ -11,6 +14,8 @@ const program = new Command('queuescope')
   .enablePositionalOptions();
 addAppCommands(program);
 addRecordCommand(program);
+addExportCommand(program);
+addDoctorCommand(program);
 
 // The reader has seen enough, as with `queuescope report FILE | head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -21,6 +26,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(describeError(error));
+  console.error(describeError(error).split('\n').map(escapeTerminal).join('\n'));
   process.exitCode = 1;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { createWriteStream, rmSync } from 'node:fs';
+import { open, realpath, rename, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../trace/model/user-error.ts';
@@ -15,15 +15,19 @@ export async function writeAtomically(path: string, chunks: Chunks): Promise<voi
 
   const target = existing === null ? path : await realpath(path);
   const partial = join(dirname(target), `.${basename(target).slice(0, 50)}.${randomUUID()}.partial`);
+  const removePartial = (): void => rmSync(partial, { force: true });
+  process.once('exit', removePartial);
   try {
     await pipeline(chunks, createWriteStream(partial, { flags: 'wx', mode: existing?.mode }));
     const file = await open(partial, 'r+');
     await file.sync().finally(() => file.close());
     await rename(partial, target);
   } catch (error) {
-    await rm(partial, { force: true });
+    removePartial();
     if ((error as NodeJS.ErrnoException).path === partial) (error as NodeJS.ErrnoException).path = path;
     throw error;
+  } finally {
+    process.off('exit', removePartial);
   }
 }
 

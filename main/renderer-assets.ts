@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { packageRoot } from './package-paths.ts';
+import { archiveRoot } from './package-paths.ts';
 
 export interface Asset {
   body: Uint8Array<ArrayBuffer>;
@@ -47,6 +47,6 @@ const ASSET_PATH = /^\/(index\.html|assets\/\w[\w.-]*)$/;
 export async function readAsset(pathname: string): Promise<Asset | null> {
   const contentType = contentTypes[extname(pathname)];
   if (!ASSET_PATH.test(pathname) || contentType === undefined) return null;
-  const body = await readFile(join(packageRoot, 'dist/renderer', pathname)).catch(() => null);
+  const body = await readFile(join(archiveRoot, 'dist/renderer', pathname)).catch(() => null);
   return body && { body, headers: { ...securityHeaders, 'Content-Type': contentType } };
 }

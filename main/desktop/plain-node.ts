@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
 import { UserError } from '../../trace/model/user-error.ts';
 
@@ -9,7 +9,7 @@ import { UserError } from '../../trace/model/user-error.ts';
 export function findPlainNode(): string {
   const node =
     process.env.QUEUESCOPE_NODE ??
-    which.sync(join(process.resourcesPath, 'node', 'node'), { nothrow: true }) ??
+    which.sync(join(dirname(process.execPath), 'node'), { nothrow: true }) ??
     which.sync('node', { nothrow: true });
   if (node === null)
     throw new UserError('Node.js was not found. Install Node 20.19 or later, or set QUEUESCOPE_NODE.');

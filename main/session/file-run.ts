@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { describeError } from '../describe-error.ts';
-import { openSource } from './recordings-only.ts';
+import { openSource } from '../logs/open-source.ts';
 import { OutputLog } from './output-log.ts';
 import type { Run, RunContext } from './run.ts';
 

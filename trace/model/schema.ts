@@ -60,6 +60,8 @@ const event = {
 export const schema = {
   /** `group` is the process or device that holds the track; `unit` is for counters. */
   tracks: { kind: oneOf(TrackKind), name: text, group: text, unit: text },
+  /** For logs that name a track only after its events. The store copies the names onto it. */
+  trackNames: { track: row('tracks'), name: text, group: text },
   resources: { kind: oneOf(ResourceKind), label: text, bytes: real },
   /** One compiled entry point, with its workgroup size. */
   programs: {

@@ -12,6 +12,7 @@ const REMEMBERED_STRINGS = 1 << 16;
 /** Turns one producer's events into batches. It flushes only when told to, so never inside an event. */
 export class TraceWriter {
   readonly tracks = new TableWriter('tracks');
+  readonly trackNames = new TableWriter('trackNames');
   readonly resources = new TableWriter('resources');
   readonly programs = new TableWriter('programs');
   readonly spans = new TableWriter('spans');

@@ -15,9 +15,9 @@ export function checkEdgeOrder({ from, to, count }: Table<'edges'>, newRows: num
   }
 }
 
-/** Brings what follows from the rows added since `before` up to date: stamps, late times and bounds. */
+/** Brings what follows from the rows added since `before` up to date: stamps, bounds, late times and names. */
 export function settleNewRows(trace: Trace, before: RowCounts): void {
-  const { spans, commands, timings, cacheEvents, counters, allocations } = trace;
+  const { tracks, trackNames, spans, commands, timings, cacheEvents, counters, allocations } = trace;
   keepStampsRising(commands, before.commands);
 
   const bounds = { startUs: Infinity, endUs: -Infinity, ...trace.bounds };
@@ -35,6 +35,10 @@ export function settleNewRows(trace: Trace, before: RowCounts): void {
     commands.startUs[command] = timings.startUs[row];
     commands.durationUs[command] = timings.durationUs[row];
     commands.flags[command] |= timings.flags[row];
+  }
+  for (let row = before.trackNames; row < trackNames.count; row++) {
+    tracks.name[trackNames.track[row]] = trackNames.name[row];
+    tracks.group[trackNames.track[row]] = trackNames.group[row];
   }
 }
 
