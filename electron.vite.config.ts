@@ -3,10 +3,16 @@ import { defineConfig } from 'electron-vite';
 
 // A sandboxed preload must be CommonJS, and a CommonJS main starts sooner.
 const commonJs = { output: { format: 'cjs', entryFileNames: '[name].cjs' } } as const;
+const license = { fileName: 'LICENCES.md' };
 
 export default defineConfig({
   main: {
-    build: { outDir: 'dist/desktop', lib: { entry: 'main/desktop/index.ts' }, rolldownOptions: commonJs },
+    build: {
+      outDir: 'dist/desktop',
+      license,
+      lib: { entry: 'main/desktop/index.ts' },
+      rolldownOptions: commonJs,
+    },
   },
   preload: {
     build: { outDir: 'dist/preload', lib: { entry: 'preload/index.ts' }, rolldownOptions: commonJs },
@@ -18,6 +24,7 @@ export default defineConfig({
     build: {
       outDir: 'dist/renderer',
       minify: true,
+      license,
       // The content security policy allows no data: URLs for scripts or fonts.
       assetsInlineLimit: 0,
       rolldownOptions: { input: 'renderer/index.html' },

@@ -1,9 +1,9 @@
 // Builds everything into dist/, or only the parts named: node, app, types.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
-import { tsc } from './tsc.ts';
+import { licencesOf } from './licences.ts';
 
 /** Each file with this ending becomes a bundle named after it. */
 function entries(ending: string): Record<string, string> {
@@ -16,7 +16,8 @@ function entries(ending: string): Record<string, string> {
 const parts: Record<string, () => Promise<void> | void> = {
   async node() {
     for (const folder of ['dist/node', 'dist/page']) rmSync(folder, { recursive: true, force: true });
-    await build({
+    const { metafile } = await build({
+      metafile: true,
       entryPoints: { index: 'gpu/index.ts', ...entries('.node-entry.ts') },
       outdir: 'dist/node',
       bundle: true,
@@ -29,6 +30,7 @@ const parts: Record<string, () => Promise<void> | void> = {
       // Bundled CommonJS packages call require() for Node's own modules.
       banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
     });
+    writeFileSync('dist/node/LICENCES.md', licencesOf(Object.keys(metafile.inputs)));
     await build({
       entryPoints: entries('.page-entry.ts'),
       outdir: 'dist/page',
@@ -41,7 +43,12 @@ const parts: Record<string, () => Promise<void> | void> = {
     await electronVite.build({ logLevel: 'warn' });
   },
   types() {
-    execFileSync(process.execPath, [tsc, '--project', 'gpu/tsconfig.types.json'], { stdio: 'inherit' });
+    rmSync('dist/types', { recursive: true, force: true });
+    execFileSync(
+      process.execPath,
+      ['node_modules/typescript/bin/tsc', '--project', 'gpu/tsconfig.types.json'],
+      { stdio: 'inherit' },
+    );
   },
 };
 

@@ -19,7 +19,7 @@ export interface AppOptions {
 
 export const hasElectron = findElectron() !== null;
 
-async function firstLine(stream: Readable): Promise<string> {
+export async function firstLine(stream: Readable): Promise<string> {
   for await (const line of createInterface(stream)) return line;
   throw new Error('The process ended without printing anything.');
 }
