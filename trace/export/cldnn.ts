@@ -13,7 +13,7 @@ export function* cldnnLines(trace: Trace): Generator<string> {
   // clDNN prints no dependencies out of order. A log from a build patched to print them keeps them.
   const listsDependencies = !outOfOrder || info.format === 'cldnn';
   const stamps = loggedStamps(trace, outOfOrder);
-  const nameOf = convertingOnce(trace.strings, (name) => oneLine(name).trim() || 'kernel');
+  const nameOf = convertingOnce(trace.strings, loggedName);
   const syncLines = syncLinesByCommand(trace, stamps);
 
   yield* headerLines(trace, outOfOrder);
@@ -30,6 +30,15 @@ export function* cldnnLines(trace: Trace): Generator<string> {
     }
     yield syncLines.get(row) ?? '';
   }
+}
+
+/** A bracketed number in a name would read as a stamp. */
+function loggedName(name: string): string {
+  return (
+    oneLine(name)
+      .trim()
+      .replace(/\[(\d+)\] /g, '($1) ') || 'kernel'
+  );
 }
 
 /** Out of order, a marker is nothing but its barrier, and shares its stamp. */

@@ -1,3 +1,7 @@
+import { cldnnFormat } from './cldnn.ts';
+import { callLogFormat } from './intercept/call-log.ts';
+import { libxsmmFormat } from './libxsmm.ts';
 import type { LogFormat } from './log-format.ts';
+import { onednnFormat } from './onednn/onednn.ts';
 
-export const logFormats: LogFormat[] = [];
+export const logFormats: LogFormat[] = [onednnFormat, cldnnFormat, callLogFormat, libxsmmFormat];

@@ -57,7 +57,8 @@ async function readToEnd(
     }
   } catch (error) {
     if (error instanceof CutShort) output.cut(null, error.message);
-    else if (!(error instanceof FollowingEnded)) throw error;
+    else if (error instanceof FollowingEnded) output.endsByChoice();
+    else throw error;
     // What is left is part of a record, even if it happens to look whole.
     reader.read(window);
     window.start = window.end;

@@ -6,6 +6,7 @@ import { TraceWriter } from '../recording/trace-writer.ts';
 
 /** Clocks that start below this keep their own zero: a double holds their nanoseconds anyway. */
 const SMALL_CLOCK_US = 2 ** 32;
+const PROPERTY_CHARS = 4000;
 
 export function checkEventCount(count: number): void {
   if (count > limits.events) {
@@ -20,7 +21,8 @@ export class LogOutput {
   readonly writer: TraceWriter;
   private originUs = NaN;
   private problemCount = 0;
-  private isCut = false;
+  private propertyCount = 0;
+  private isEndExplained = false;
 
   constructor(onBatch: (batch: Uint8Array) => void) {
     this.writer = new TraceWriter(onBatch);
@@ -40,7 +42,8 @@ export class LogOutput {
   }
 
   property(section: string, key: string, value: string): void {
-    this.writer.note({ type: 'property', section, key, value });
+    if (++this.propertyCount > limits.listedProblems) return;
+    this.writer.note({ type: 'property', section, key, value: value.slice(0, PROPERTY_CHARS) });
   }
 
   lack(topic: NoteOf<'lack'>['topic'], message: string): void {
@@ -53,8 +56,13 @@ export class LogOutput {
 
   /** Only the first cause is told: a source that ends early also leaves half a record. */
   cut(line: number | null, message: string): void {
-    if (!this.isCut) this.writer.note({ type: 'cut', line, message });
-    this.isCut = true;
+    if (!this.isEndExplained) this.writer.note({ type: 'cut', line, message });
+    this.isEndExplained = true;
+  }
+
+  /** The user stopped following the log, so whatever is unfinished is no damage. */
+  endsByChoice(): void {
+    this.isEndExplained = true;
   }
 
   flush(): void {
