@@ -14,7 +14,7 @@ import type { Analysis } from './results/analysis.ts';
 import type { Scope } from './results/common.ts';
 import { activityOf, breakdownOf, gpuTimeOf } from './time/activity.ts';
 import { idleOf } from './time/idle.ts';
-import { stepsOf } from './time/steps.ts';
+import { findSteps } from './time/steps.ts';
 import { hostWaits } from './view/host-waits.ts';
 import { includesTime, viewOf } from './view/trace-view.ts';
 
@@ -23,7 +23,7 @@ export function analyze(trace: Trace, scope: Scope | null = null): Analysis {
   const view = viewOf(trace, scope);
   const activity = activityOf(view);
   const idle = idleOf(view, activity);
-  const steps = stepsOf(view);
+  const steps = findSteps(trace, view);
   const waits = hostWaits(trace, (endUs) => includesTime(view, endUs));
   const graph = graphOf(view);
   const ordering = orderingOf(graph, graph.from);

@@ -1,9 +1,11 @@
 export { analyze } from './analyze.ts';
 export { isRealChange } from './compare/changes.ts';
 export { compare } from './compare/compare.ts';
+export { figures as comparedFigures } from './compare/figures.ts';
 export { explainCommand } from './graph/explain-command.ts';
 export { idleCauseLabels } from './time/idle-labels.ts';
 export { scopeOfSteps } from './time/step-scope.ts';
+export { findSteps } from './time/steps.ts';
 export type * from './results/analysis.ts';
 export type * from './results/caches.ts';
 export type * from './results/common.ts';

@@ -1,4 +1,4 @@
-import { formatCount } from '../../format/units.ts';
+import { plural } from '../../format/plural.ts';
 import type { Trace } from '../../model/trace.ts';
 import type { CacheAnalysis } from '../caches/caches.ts';
 import type { CommandGraph } from '../graph/command-graph.ts';
@@ -57,10 +57,6 @@ export function hostSavingUs({ analysis: { time, gpu } }: Facts, hostUs: number 
   return hostUs === null || time === null
     ? hostUs
     : Math.max(0, Math.min(hostUs, time.wallUs - (gpu.busyUs ?? 0)));
-}
-
-export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
 
 /** A line on the part of a cache's key that changes most, if any does. */

@@ -3,19 +3,18 @@ import type { Trace } from '../../model/trace.ts';
 import { countUpTo } from '../math/rows.ts';
 import { quantile } from '../math/statistics.ts';
 import type { Steps } from '../results/time.ts';
-import type { TraceView } from '../view/trace-view.ts';
+import { type CommandTimes, commandTimes } from '../view/command-times.ts';
 import { annotatedStepBounds } from './annotated-steps.ts';
 import { kernelStepBounds } from './kernel-steps.ts';
 
 /** A leading step this many times as long as the later ones is warm-up. */
 const WARM_UP_RATIO = 1.5;
 
-export function stepsOf(view: TraceView): Steps | null {
-  const { trace } = view;
+export function findSteps(trace: Trace, times: CommandTimes = commandTimes(trace)): Steps | null {
   const annotatedUs = annotatedStepBounds(trace);
-  const commandBounds = annotatedUs === null ? kernelStepBounds(trace) : commandsAt(view, annotatedUs);
+  const commandBounds = annotatedUs === null ? kernelStepBounds(trace) : commandsAt(times, annotatedUs);
   if (commandBounds === null) return null;
-  const timeBoundsUs = annotatedUs ?? timesAt(view, commandBounds);
+  const timeBoundsUs = annotatedUs ?? timesAt(trace, times, commandBounds);
   const warmUpCount = timeBoundsUs === null ? 0 : countWarmUp(trace, timeBoundsUs);
   const steadyUs = lengthsOf(timeBoundsUs?.subarray(warmUpCount) ?? []);
   return {
@@ -38,7 +37,7 @@ function lengthsOf(bounds: ArrayLike<number>): Float64Array {
 }
 
 /** The first command that was submitted at or after each time. */
-function commandsAt({ submittedUs, atUs }: TraceView, timesUs: Float64Array): Int32Array {
+function commandsAt({ submittedUs, atUs }: CommandTimes, timesUs: Float64Array): Int32Array {
   let row = 0;
   return Int32Array.from(timesUs, (timeUs) => {
     while (row < atUs.length && !((Number.isNaN(submittedUs[row]) ? atUs[row] : submittedUs[row]) >= timeUs))
@@ -51,8 +50,11 @@ function commandsAt({ submittedUs, atUs }: TraceView, timesUs: Float64Array): In
  * A step starts when the device finishes the one before, so it holds the host work that leads up to it.
  * Null unless the times tell every step from the next.
  */
-function timesAt({ trace, atUs }: TraceView, commandBounds: Int32Array): Float64Array | null {
-  const { commands, bounds } = trace;
+function timesAt(
+  { commands, bounds }: Trace,
+  { atUs }: CommandTimes,
+  commandBounds: Int32Array,
+): Float64Array | null {
   if (bounds === null) return null;
   const boundsUs = new Float64Array(commandBounds.length);
   let finishedUs = bounds.startUs;

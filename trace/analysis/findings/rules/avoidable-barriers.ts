@@ -1,8 +1,9 @@
+import { plural } from '../../../format/plural.ts';
 import { formatCount } from '../../../format/units.ts';
 import { CommandFlag } from '../../../model/kinds.ts';
 import { orderingOf } from '../../graph/ordering.ts';
 import { rowsWhere } from '../../math/rows.ts';
-import { blame, type Facts, type Fault, plural } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
 
 const LEAST_BARRIERS = 4;
 const LEAST_SHARE = 0.25;

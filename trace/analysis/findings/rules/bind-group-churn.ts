@@ -1,7 +1,8 @@
+import { plural } from '../../../format/plural.ts';
 import { formatDuration, formatPercent } from '../../../format/units.ts';
 import { costOf } from '../../caches/lookup-tables.ts';
 import { remade } from '../remade.ts';
-import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, plural } from '../rule.ts';
+import { blame, cachesHolding, type Facts, type Fault, hostSavingUs } from '../rule.ts';
 
 const LEAST_REPEATS = 16;
 const LEAST_PER_KERNEL = 0.25;

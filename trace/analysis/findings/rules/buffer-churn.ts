@@ -1,8 +1,9 @@
+import { plural } from '../../../format/plural.ts';
 import { formatBytes, formatDuration } from '../../../format/units.ts';
 import { rowsWhere } from '../../math/rows.ts';
 import { sumOf } from '../../math/statistics.ts';
 import { includesTime } from '../../view/trace-view.ts';
-import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, plural, runTimeUs } from '../rule.ts';
+import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, runTimeUs } from '../rule.ts';
 
 const LEAST_BUFFERS = 16;
 /** A staging buffer for each run of a model is too little to mention, unless it takes this share of the time. */

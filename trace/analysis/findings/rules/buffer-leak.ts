@@ -1,10 +1,11 @@
+import { plural } from '../../../format/plural.ts';
 import { formatBytes } from '../../../format/units.ts';
 import { NO_ROW, SyncKind } from '../../../model/kinds.ts';
 import type { Trace } from '../../../model/trace.ts';
 import { allRows, countUpTo, groupRows, rowsOfKind, rowsWhere } from '../../math/rows.ts';
 import { sumOf } from '../../math/statistics.ts';
 import { enqueuedUs } from '../../view/command-times.ts';
-import { blame, type Facts, type Fault, plural } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
 
 /** Memory that is taken in one go, however much, is set-up. A leak grows between submits. */
 const LEAST_GROWTHS = 6;

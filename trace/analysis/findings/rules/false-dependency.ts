@@ -1,9 +1,10 @@
+import { plural } from '../../../format/plural.ts';
 import { formatCount } from '../../../format/units.ts';
 import { Avoidable, CommandKind, NO_ROW } from '../../../model/kinds.ts';
 import { commandName, resourceName } from '../../graph/links.ts';
 import { orderingOf } from '../../graph/ordering.ts';
 import { allRows, groupRows, rowsOfKind, rowsWhere } from '../../math/rows.ts';
-import { blame, type Facts, type Fault, plural } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
 
 const LEAST_EDGES = 3;
 /** Of the longest chain. */

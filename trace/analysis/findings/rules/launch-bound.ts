@@ -1,6 +1,7 @@
+import { plural } from '../../../format/plural.ts';
 import { formatDuration, formatPercent } from '../../../format/units.ts';
 import { medianOf, sumOf } from '../../math/statistics.ts';
-import { blame, type Facts, type Fault, plural } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
 
 const LEAST_KERNELS = 50;
 const LEAST_GAPS = 20;

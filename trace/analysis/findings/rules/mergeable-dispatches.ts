@@ -1,9 +1,10 @@
+import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { Avoidable, CommandKind, NO_ROW } from '../../../model/kinds.ts';
 import { commandName } from '../../graph/links.ts';
 import { groupRows } from '../../math/rows.ts';
 import { knownValues, medianOf, quantile } from '../../math/statistics.ts';
-import { blame, type Facts, type Fault, plural } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
 
 const SHORTEST_RUN = 12;
 const LEAST_DISPATCHES = 24;

@@ -1,8 +1,9 @@
+import { plural } from '../../../format/plural.ts';
 import { formatCount, formatDuration, formatPercent } from '../../../format/units.ts';
 import { NO_ROW } from '../../../model/kinds.ts';
 import { quantile } from '../../math/statistics.ts';
 import type { Drain } from '../drains.ts';
-import { blame, type Facts, type Fault, plural } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
 
 const LEAST_STALLS = 5;
 /** Reading after so few kernels interrupts the work, where reading after many collects its result. */

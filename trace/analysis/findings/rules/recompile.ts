@@ -1,8 +1,9 @@
+import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { costOf } from '../../caches/lookup-tables.ts';
 import { groupRows } from '../../math/rows.ts';
 import { remade } from '../remade.ts';
-import { blame, type Facts, type Fault, hostSavingUs, plural } from '../rule.ts';
+import { blame, type Facts, type Fault, hostSavingUs } from '../rule.ts';
 
 const LEAST_REPEATS = 3;
 /** Libraries build a few duplicates while they load a model. Only this many of one shader matter there. */

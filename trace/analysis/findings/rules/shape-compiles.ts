@@ -1,3 +1,4 @@
+import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { NO_ROW } from '../../../model/kinds.ts';
 import type { CacheAnalysis } from '../../caches/caches.ts';
@@ -5,7 +6,7 @@ import { varyingKeyParts } from '../../caches/key-parts.ts';
 import { costOf } from '../../caches/lookup-tables.ts';
 import { countUpTo, groupRows } from '../../math/rows.ts';
 import { shaderFamilies, withoutNumbers } from '../../view/families.ts';
-import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, keyEvidence, plural } from '../rule.ts';
+import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, keyEvidence } from '../rule.ts';
 
 const LEAST_VARIANTS = 6;
 /** So many variants of one shader are worth merging however often each is used. */

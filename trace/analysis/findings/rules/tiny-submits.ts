@@ -1,7 +1,8 @@
+import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { CommandKind, NO_ROW, SyncKind } from '../../../model/kinds.ts';
 import { medianOf, quantile, sumOf } from '../../math/statistics.ts';
-import { blame, type Facts, type Fault, plural } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
 
 const LEAST_SUBMITS = 24;
 const FEW_COMMANDS = 2;

@@ -1,6 +1,7 @@
+import { plural } from '../../../format/plural.ts';
 import { formatCount, formatPercent } from '../../../format/units.ts';
 import { countUpTo } from '../../math/rows.ts';
-import { blame, type Facts, type Fault, keyEvidence, plural } from '../rule.ts';
+import { blame, type Facts, type Fault, keyEvidence } from '../rule.ts';
 
 const LEAST_ENTRIES = 48;
 /** Of all new entries, made in the last quarter of the lookups. Steady growth would make a quarter. */

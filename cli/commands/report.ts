@@ -1,0 +1,19 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { withReportingOptions } from '../reporting/options.ts';
+import type { ReportOptions } from '../reporting/print-report.ts';
+
+function positiveCount(text: string): number {
+  if (!/^[1-9]\d{0,4}$/.test(text)) throw new InvalidArgumentError('Give a number from 1 to 99999.');
+  return Number(text);
+}
+
+export function addReportCommand(program: Command): void {
+  withReportingOptions(program.command('report'))
+    .description('print the summary and findings')
+    .argument('<file...>', 'a recording, a log, or two logs of one run; - is standard input')
+    .option('--top <n>', 'how many kernels to list', positiveCount, 10)
+    .action(async (paths: string[], options: ReportOptions) => {
+      const { printReport } = await import('../reporting/print-report.ts');
+      await printReport(paths, options);
+    });
+}

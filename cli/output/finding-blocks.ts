@@ -1,0 +1,15 @@
+import type { Finding } from '../../trace/analysis/index.ts';
+import { formatBytes, formatDuration } from '../../trace/format/units.ts';
+import type { Block } from './document.ts';
+
+export function findingBlock(finding: Finding, index: number): Block {
+  const { title, rule, message, evidence, source, fix, costUs, costBytes, severity } = finding;
+  const saving = costUs === null ? '' : `: could save about ${formatDuration(costUs)}`;
+  const worth = costBytes === null ? saving : `: ${formatBytes(costBytes)}`;
+  return {
+    type: 'item',
+    title: `${index + 1}. ${title} (${rule})${worth}`,
+    details: [...(source === null ? [] : [`At ${source}`]), [message, ...evidence].join(' '), `Fix: ${fix}`],
+    isAlarming: severity === 'high',
+  };
+}
