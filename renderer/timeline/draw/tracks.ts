@@ -1,0 +1,80 @@
+import { nameAt } from '../describe.ts';
+import { type LaneBox, RULER_PX, screenTop, type TrackBox } from '../layout.ts';
+import { isPlot } from '../places.ts';
+import { type Frame, pixelOf } from './frame.ts';
+import { fitted, labelOf } from './labels.ts';
+import { LanePixels } from './lane-pixels.ts';
+import { pixelColour, pixelColoursOf } from './pixel-colours.ts';
+import { drawPlot } from './plot.ts';
+import { Strips } from './strips.ts';
+
+const LABELLED_PX = 32;
+const LEAST_TEXT_HEIGHT_PX = 14;
+const LABEL_INSET_PX = 4;
+const PATH_MARK_PX = 3;
+/** Barriers closer together than this, on average, are only ticks. */
+const BARRIER_SPACING_PX = 9;
+
+const pixels = new LanePixels();
+const strips = new Strips();
+
+function drawLabels(frame: Frame, box: LaneBox, places: number[]): void {
+  const { context, theme, width, trace, index } = frame;
+  const { band, lane, top, height } = box;
+  for (const place of places) {
+    const left = Math.max(0, pixelOf(frame, lane.start[place])) + LABEL_INSET_PX;
+    const room = Math.min(width, pixelOf(frame, lane.end[place])) - left - LABEL_INSET_PX / 2;
+    const label = fitted(frame, labelOf(nameAt(trace, { band, lane, place })), room);
+    const isDimmed = index.markedBy !== null && lane.marked[place] === 0;
+    context.fillStyle = isDimmed ? theme.textMuted : theme.textOnFill;
+    context.fillText(label, Math.round(left), top + Math.floor(height / 2));
+  }
+}
+
+function drawBarrierLines(frame: Frame, { lane, top }: LaneBox, bottom: number): void {
+  const { context, theme, view, width } = frame;
+  const [first, end] = [lane.firstFrom(view.start), lane.firstFrom(view.end)];
+  if (end - first > width / BARRIER_SPACING_PX) return;
+  context.fillStyle = theme.barrier;
+  for (let place = first; place < end; place++) {
+    const x = Math.round(pixelOf(frame, lane.start[place])) - 1;
+    context.fillRect(x, top, 1, bottom - top);
+    context.fillRect(x - 2, top, 5, 2);
+    context.fillRect(x - 1, top + 2, 3, 1);
+  }
+}
+
+/** Draws the lanes of these tracks that lie between the ruler and the bottom edge. */
+export function drawTracks(frame: Frame, tracks: TrackBox[]): void {
+  const { context, theme, view, ratio, trace, index } = frame;
+  const onTop: (() => void)[] = [];
+  for (const track of tracks) {
+    const trackTop = screenTop(track);
+    context.fillStyle = theme.border;
+    context.fillRect(0, trackTop + track.height - 1, frame.width, 1);
+    for (const { band, lane, top, height } of track.lanes) {
+      const box = { band, lane, top: trackTop + top, height };
+      if (box.top >= frame.height || box.top + height <= RULER_PX) continue;
+      pixels.clear(view, context.canvas.width, Math.max(1, ratio), LABELLED_PX * ratio);
+      pixels.add(lane);
+      if (isPlot(band)) {
+        drawPlot(frame, pixels, box);
+        continue;
+      }
+      const filled = { top: box.top, height: height - 1 };
+      const colours = pixelColoursOf(trace, band.kind, theme);
+      strips.add(frame, pixels, filled, colours, index.markedBy === null ? 'shown' : 'dimmed');
+      if (index.markedBy === 'path' && lane.marked[lane.root] > 0) {
+        const underline = { top: box.top + filled.height - PATH_MARK_PX, height: PATH_MARK_PX };
+        const colour = pixelColour(theme.critical);
+        strips.add(frame, pixels, underline, () => colour, 'hidden');
+      }
+      const wide = height < LEAST_TEXT_HEIGHT_PX ? [] : [...pixels.wide];
+      onTop.push(() => drawLabels(frame, box, wide));
+      if (band.kind === 'barriers')
+        onTop.push(() => drawBarrierLines(frame, box, trackTop + track.height - 1));
+    }
+  }
+  strips.flush(frame);
+  for (const draw of onTop) draw();
+}

@@ -1,0 +1,72 @@
+import { type EventRef, explainCommand, type Link } from '../../trace/analysis/index.ts';
+import { NO_ROW } from '../../trace/model/kinds.ts';
+import type { Trace } from '../../trace/model/trace.ts';
+import { currentTrace, useAnalysis } from '../state/index.ts';
+
+const MOST_LINKS = 60;
+
+export interface EventLink {
+  event: EventRef;
+  /** `host` joins a call to the work that it launched, or work to the call that waited for it. */
+  kind: 'dependency' | 'avoidable' | 'host';
+}
+
+/** In each list, the closest link comes first. */
+export interface EventLinks {
+  before: EventLink[];
+  after: EventLink[];
+}
+
+function hostLink(table: 'commands' | 'spans', row: number): EventLink {
+  return { event: { table, row }, kind: 'host' };
+}
+
+function dependencyLinks(links: Link[], row: number): EventLink[] {
+  return links
+    .toSorted((a, b) => Math.abs(a.command - row) - Math.abs(b.command - row))
+    .slice(0, MOST_LINKS)
+    .map(({ command, avoidable }) => ({
+      event: { table: 'commands', row: command },
+      kind: avoidable === 'no' ? 'dependency' : 'avoidable',
+    }));
+}
+
+function commandLinks(trace: Trace, row: number): EventLinks {
+  const { waitsFor, waitedOnBy, hostWaits } = explainCommand(trace, row, null);
+  const launch = trace.commands.launch[row];
+  return {
+    before: [...dependencyLinks(waitsFor, row), ...(launch === NO_ROW ? [] : [hostLink('spans', launch)])],
+    after: [...dependencyLinks(waitedOnBy, row), ...hostWaits.map((span) => hostLink('spans', span))],
+  };
+}
+
+function rowsHolding(column: Int32Array, count: number, value: number): number[] {
+  const used = column.subarray(0, count);
+  const rows = [];
+  for (let at = used.indexOf(value); at >= 0 && rows.length < MOST_LINKS; at = used.indexOf(value, at + 1)) {
+    rows.push(at);
+  }
+  return rows;
+}
+
+function spanLinks({ commands, syncs, syncTargets }: Trace, row: number): EventLinks {
+  const awaited = rowsHolding(syncs.span, syncs.count, row)
+    .flatMap((sync) => rowsHolding(syncTargets.sync, syncTargets.count, sync))
+    .map((target) => syncTargets.command[target]);
+  return {
+    before: awaited.sort((a, b) => b - a).map((command) => hostLink('commands', command)),
+    after: rowsHolding(commands.launch, commands.count, row).map((command) => hostLink('commands', command)),
+  };
+}
+
+let latest: { event: EventRef; pace: unknown; links: EventLinks } | undefined;
+
+/** Finding them may scan a table, so during a live run they are refreshed only as often as the analysis. */
+export function linksOf(event: EventRef): EventLinks {
+  const pace = useAnalysis.getState().whole;
+  if (latest?.event !== event || latest.pace !== pace) {
+    const find = { commands: commandLinks, spans: spanLinks }[event.table as string];
+    latest = { event, pace, links: find?.(currentTrace(), event.row) ?? { before: [], after: [] } };
+  }
+  return latest.links;
+}
