@@ -175,7 +175,11 @@ function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactEle
       className={column.unit ? 'number truncate' : 'truncate'}
       title={typeof value === 'string' ? value : undefined}
     >
-      {value === null ? <span className="muted">{UNKNOWN}</span> : (column.cell?.(row) ?? text)}
+      {value === null ? (
+        <span className="muted">{column.blank ?? UNKNOWN}</span>
+      ) : (
+        (column.cell?.(row) ?? text)
+      )}
     </div>
   );
 }

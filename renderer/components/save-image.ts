@@ -1,10 +1,12 @@
 import { canvasTheme } from '../theme/canvas-theme.ts';
+import { download } from './download.ts';
 import { attempt } from './toast.tsx';
 
 export interface LegendEntry {
   label: string;
   /** Any CSS colour, theme variables included. */
   colour: string;
+  value?: string;
 }
 
 const SCALE = 2;
@@ -58,7 +60,8 @@ function drawCaption(context: CanvasRenderingContext2D, title: string, legend: L
   context.fillText(title, MARGIN_PX, MARGIN_PX);
   context.font = `11px ${theme.font}`;
   let x = MARGIN_PX;
-  for (const { label, colour } of legend) {
+  for (const { label: name, colour, value = '' } of legend) {
+    const label = `${name} ${value}`;
     context.fillStyle = resolved(colour);
     context.fillRect(x, MARGIN_PX + LINE_PX + 1, 9, 9);
     context.fillStyle = theme.textMuted;
@@ -89,13 +92,12 @@ export function saveImage(
 
     const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
     if (png === null) throw new Error('The picture is too large to save.');
-    const link = document.createElement('a');
-    link.download = `${title
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join('-')}.png`;
-    link.href = URL.createObjectURL(png);
-    link.click();
-    URL.revokeObjectURL(link.href);
+    download(
+      png,
+      `${title
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join('-')}.png`,
+    );
   });
 }

@@ -18,6 +18,8 @@ export interface Column<Row> {
   value: (row: Row) => Value;
   /** Makes it a column of numbers. */
   unit?: Unit;
+  /** Shown for null, where that means "does not apply" and not "unknown". */
+  blank?: string;
   cell?: (row: Row) => ReactNode;
   /** Numbers get this many pixels. Text shares what is left, unless it asks for a width. */
   widthPx?: number;

@@ -1,0 +1,53 @@
+import { create } from 'zustand';
+import type { Params, Workload } from '../../main/protocol/types.ts';
+import { request, useSession } from '../state/index.ts';
+import { joinArguments, splitArguments } from './arguments.ts';
+import { closeDialog, showDialog, useUi } from './ui-state.ts';
+
+export type RunOptions = Omit<Params<'run'>, 'workload' | 'args'> & { argumentText: string };
+
+export const useRunOptions = create<RunOptions>(() => ({
+  argumentText: '',
+  timing: 'kernel',
+  adapter: 'auto',
+  rerunOnSave: false,
+}));
+
+/** The editor's text. Null until the editor has loaded it. */
+export const useDraft = create<string | null>(() => null);
+
+export async function run(workload: Workload): Promise<void> {
+  const { argumentText, rerunOnSave, ...options } = useRunOptions.getState();
+  await request('run', {
+    ...options,
+    workload,
+    args: splitArguments(argumentText),
+    rerunOnSave: rerunOnSave && workload.kind === 'script',
+  });
+  closeDialog();
+}
+
+/** Runs the editor's text if the editor is open, else the current workload again, else asks what to run. */
+export async function runWhatIsShown(): Promise<void> {
+  const text = useDraft.getState();
+  const previous = useSession.getState().session?.current?.request;
+  if (useUi.getState().editor && text !== null) await run({ kind: 'draft', text });
+  else if (previous) await request('run', previous);
+  else showDialog({ kind: 'run' });
+}
+
+/** Opens on the current example, if that is what ran. */
+export function toggleEditor(): void {
+  const workload = useSession.getState().session?.current?.request?.workload;
+  useUi.setState(({ editor }) => ({
+    editor: editor ? null : { from: workload?.kind === 'example' ? workload : null },
+  }));
+}
+
+// The form follows a run that began elsewhere: on the command line, or before the page was reloaded.
+useSession.subscribe(({ session }, before) => {
+  const started = session?.current;
+  if (!started?.request || started.id === before.session?.current?.id) return;
+  const { args, timing, adapter, rerunOnSave } = started.request;
+  useRunOptions.setState({ argumentText: joinArguments(args), timing, adapter, rerunOnSave });
+});

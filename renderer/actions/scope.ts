@@ -1,0 +1,20 @@
+import type { Scope, Steps } from '../../trace/analysis/index.ts';
+import { revealScope, setRange } from '../state/index.ts';
+
+/** Limits every view to a part of the run, and zooms the timeline to it. */
+export function limitTo(scope: Scope | null): void {
+  setRange(scope);
+  if (scope) revealScope(scope);
+}
+
+/** The step in which a scope starts, or the nearest. */
+export function stepAt(steps: Steps, { axis, start }: Scope): number {
+  const bounds = (axis === 'time' && steps.timeBoundsUs) || steps.commandBounds;
+  return Math.max(
+    0,
+    Math.min(
+      steps.count - 1,
+      bounds.findLastIndex((bound) => bound <= start),
+    ),
+  );
+}

@@ -1,0 +1,68 @@
+import { ImageDown } from 'lucide-react';
+import { type ReactElement, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
+import { Card, type CardProps } from '../components/card.tsx';
+import { IconButton } from '../components/icon-button.tsx';
+import { Swatch } from '../components/kernel-name.tsx';
+import { type LegendEntry, saveImage } from '../components/save-image.ts';
+import './charts.css';
+
+export interface ChartSize {
+  width: number;
+  height: number;
+}
+
+interface Props extends Omit<CardProps, 'children'> {
+  legend?: LegendEntry[];
+  children: (size: ChartSize) => ReactNode;
+}
+
+export function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
+  return (
+    <ul className="legend">
+      {entries.map(({ label, colour, value }) => (
+        <li key={label} className="named" title={label}>
+          <Swatch colour={colour} />
+          <span className="muted truncate">{label}</span> {value}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Draws its chart only once the card is painted and while it is on screen, which keeps tabs and live runs quick. */
+export function ChartCard({ legend = [], actions, children, ...card }: Props): ReactElement {
+  const frame = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState<ChartSize | null>(null);
+  useEffect(() => {
+    const element = frame.current!;
+    const sizes = new ResizeObserver(() =>
+      setSize({ width: element.clientWidth, height: element.clientHeight }),
+    );
+    const visibility = new IntersectionObserver((entries) => {
+      if (entries.at(-1)?.isIntersecting) return sizes.observe(element);
+      sizes.disconnect();
+      setSize(null);
+    });
+    visibility.observe(element);
+    return () => [sizes, visibility].forEach((observer) => observer.disconnect());
+  }, []);
+
+  const save = (): void => {
+    const svg = frame.current?.querySelector('svg');
+    if (svg) saveImage(svg, card.basis ? `${card.title} (${card.basis})` : card.title, legend);
+  };
+  const tools = (
+    <>
+      {actions}
+      <IconButton icon={ImageDown} label={`Save ${card.title} as an image`} onClick={save} />
+    </>
+  );
+  return (
+    <Card {...card} actions={tools}>
+      {legend.length > 0 && <Legend entries={legend} />}
+      <div className="chart-frame" ref={frame}>
+        <Suspense>{size && children(size)}</Suspense>
+      </div>
+    </Card>
+  );
+}

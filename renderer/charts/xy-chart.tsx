@@ -1,0 +1,191 @@
+import { type ReactElement, useState } from 'react';
+import {
+  Area,
+  CartesianGrid,
+  ComposedChart,
+  type MouseHandlerDataParam,
+  ReferenceArea,
+  ReferenceLine,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
+import { Swatch } from '../components/kernel-name.tsx';
+import type { LegendEntry } from '../components/save-image.ts';
+import { type Unit, units } from '../components/table-model.ts';
+import type { ChartSize } from './chart-card.tsx';
+import { ticksCovering } from './ticks.ts';
+
+export interface Plot extends LegendEntry {
+  key: string;
+  /** A `stack` sits on the stacks before it. */
+  shape: 'line' | 'dashed' | 'area' | 'stack';
+  /** Reads a second axis, from 0 to 100%. */
+  isRate?: boolean;
+}
+
+export type Point = { x: number } & Record<string, number | null>;
+
+export interface XAxisSpec {
+  ticks: (widthPx: number) => number[];
+  format: (x: number) => string;
+  /** The heading of a point's tooltip. */
+  describe: (index: number) => string;
+  isLogarithmic?: boolean;
+}
+
+export interface XyChartProps {
+  title: string;
+  points: Point[];
+  plots: Plot[];
+  unit: Unit;
+  x: XAxisSpec;
+  /** Each value holds until the next point. */
+  isStepped?: boolean;
+  markers?: { x: number; label: string }[];
+  /** A click gives one point twice; a drag gives its ends, in order. */
+  onPick?: (first: number, last: number) => void;
+}
+
+const fillOpacities = { line: 0, dashed: 0, area: 0.14, stack: 0.75 };
+const axisLook = { tickLine: false, axisLine: false, interval: 0 } as const;
+const margin = { top: 8, right: 20, bottom: 0, left: 0 };
+
+function highestOf(points: Point[], plots: Plot[]): number {
+  const heightAt = (point: Point, shown: Plot[]): number[] => shown.map(({ key }) => point[key] ?? 0);
+  const stacked = plots.filter((plot) => plot.shape === 'stack');
+  const left = plots.filter((plot) => !plot.isRate);
+  return Math.max(
+    ...points.map((point) =>
+      Math.max(
+        ...heightAt(point, left),
+        heightAt(point, stacked).reduce((a, b) => a + b, 0),
+      ),
+    ),
+  );
+}
+
+function indexAt({ activeTooltipIndex }: MouseHandlerDataParam): number | null {
+  return activeTooltipIndex === null || activeTooltipIndex === undefined ? null : Number(activeTooltipIndex);
+}
+
+function PointTooltip({ chart, index }: { chart: XyChartProps; index: number }): ReactElement | null {
+  const point = chart.points[index];
+  if (point === undefined) return null;
+  return (
+    <div className="tooltip" role="status">
+      <strong>{chart.x.describe(index)}</strong>
+      {chart.plots.map(({ key, label, colour, isRate }) => (
+        <div key={key} className="named">
+          <Swatch colour={colour} />
+          <span className="muted spacer">{label}</span>
+          {units[isRate ? 'fraction' : chart.unit].format(point[key] ?? null)}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+/** Lines and areas over a numeric axis. Each plot is one path, however many points it has. */
+export function XyChart(props: XyChartProps & ChartSize): ReactElement {
+  const { title, points, plots, unit, x, isStepped, markers = [], onPick, width, height } = props;
+  const [drag, setDrag] = useState<[from: number, to: number] | null>(null);
+  const yTicks = ticksCovering(highestOf(points, plots), unit);
+  const yLabelPx = 14 + 6.2 * Math.max(...yTicks.map((tick) => units[unit].format(tick).length));
+  const [low, high] = [points[0].x, points[points.length - 1].x];
+  const middle = x.isLogarithmic ? Math.sqrt(low * high) : (low + high) / 2;
+  const hasRate = plots.some((plot) => plot.isRate);
+
+  return (
+    <ComposedChart
+      className={onPick ? 'pickable' : undefined}
+      aria-label={title}
+      data={points}
+      width={width}
+      height={height}
+      margin={hasRate ? { ...margin, right: 0 } : margin}
+      onMouseDown={(state) => {
+        const index = indexAt(state);
+        if (onPick && index !== null) setDrag([index, index]);
+      }}
+      onMouseMove={(state) => drag && setDrag([drag[0], indexAt(state) ?? drag[1]])}
+      onMouseLeave={() => setDrag(null)}
+      onMouseUp={(state) => {
+        const to = indexAt(state) ?? drag?.[1] ?? 0;
+        if (drag) onPick?.(Math.min(drag[0], to), Math.max(drag[0], to));
+        setDrag(null);
+      }}
+    >
+      <CartesianGrid vertical={false} horizontalValues={yTicks} stroke="var(--grid)" />
+      <XAxis
+        {...axisLook}
+        dataKey="x"
+        type="number"
+        scale={x.isLogarithmic ? 'log' : 'linear'}
+        domain={[low, high]}
+        ticks={x.ticks(width - yLabelPx)}
+        tickFormatter={x.format}
+        height={24}
+      />
+      <YAxis
+        {...axisLook}
+        domain={[0, yTicks.at(-1)!]}
+        ticks={yTicks}
+        tickFormatter={(y) => units[unit].format(y)}
+        width={yLabelPx}
+      />
+      {hasRate && (
+        <YAxis
+          {...axisLook}
+          yAxisId="rate"
+          orientation="right"
+          domain={[0, 1]}
+          ticks={ticksCovering(1, 'fraction')}
+          tickFormatter={(rate) => units.fraction.format(rate)}
+          width={46}
+        />
+      )}
+      {plots.map(({ key, colour, shape, isRate }) => (
+        <Area
+          key={key}
+          dataKey={key}
+          yAxisId={isRate ? 'rate' : undefined}
+          stackId={shape === 'stack' ? 'stack' : undefined}
+          type={isStepped ? 'stepAfter' : 'linear'}
+          stroke={shape === 'stack' ? 'none' : colour}
+          strokeWidth={1.6}
+          strokeDasharray={shape === 'dashed' ? '4 3' : undefined}
+          fill={colour}
+          fillOpacity={fillOpacities[shape]}
+          connectNulls
+          activeDot={false}
+          isAnimationActive={false}
+        />
+      ))}
+      {markers.map(({ x, label }, index) => (
+        <ReferenceLine
+          key={label}
+          x={x}
+          stroke="var(--text-muted)"
+          strokeDasharray="2 2"
+          label={{
+            value: label,
+            position: x > middle ? 'insideBottomRight' : 'insideBottomLeft',
+            dy: -14 * index,
+          }}
+        />
+      ))}
+      {drag && (
+        <ReferenceArea x1={points[drag[0]]?.x} x2={points[drag[1]]?.x} fill="var(--range)" fillOpacity={1} />
+      )}
+      <Tooltip
+        isAnimationActive={false}
+        filterNull={false}
+        cursor={{ stroke: 'var(--border-strong)' }}
+        content={({ active, activeIndex }) =>
+          active ? <PointTooltip chart={props} index={Number(activeIndex)} /> : null
+        }
+      />
+    </ComposedChart>
+  );
+}

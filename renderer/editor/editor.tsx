@@ -1,0 +1,110 @@
+import type { EditorView } from '@codemirror/view';
+import { Download, Play, X } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { keysOf, perform, tooltipOf } from '../actions/commands.ts';
+import { useUi } from '../actions/ui-state.ts';
+import { download } from '../components/download.ts';
+import { IconButton } from '../components/icon-button.tsx';
+import { showError } from '../components/toast.tsx';
+import { RunOptionFields } from '../start/run-options.tsx';
+import { useSession } from '../state/index.ts';
+import { createEditor, markError, replaceText } from './code-editor.ts';
+import { isOwnWork, loadDraft, setDraft, textOf } from './draft.ts';
+import './editor.css';
+
+/** Marks where the last run of this text failed, and clears the mark when the next begins. */
+function useErrorMark(view: EditorView | null): void {
+  const run = useSession(({ session }) => session?.current);
+  const error = JSON.stringify(run?.request?.workload.kind === 'draft' ? run.errorAt : null);
+  useEffect(() => {
+    if (view) markError(view, JSON.parse(error));
+  }, [view, error, run?.id]);
+}
+
+export function Editor(): ReactElement {
+  const examples = useSession(({ session }) => session!.examples);
+  const from = useUi(({ editor }) => editor?.from);
+  const parent = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<EditorView | null>(null);
+  /** Text that waits for the user to agree to losing theirs. */
+  const [offered, setOffered] = useState<string | null>(null);
+
+  useEffect(() => {
+    let created: EditorView | undefined;
+    loadDraft().then((text) => {
+      if (parent.current === null) return;
+      created = createEditor(parent.current, text, setDraft);
+      created.focus();
+      setView(created);
+    }, showError);
+    return () => created?.destroy();
+  }, []);
+
+  useEffect(() => {
+    if (!view || !from) return;
+    Promise.all([textOf(from), isOwnWork(view.state.doc.toString())]).then(([text, wouldLoseWork]) => {
+      if (wouldLoseWork) setOffered(text);
+      else replaceText(view, text);
+    }, showError);
+  }, [view, from]);
+
+  useErrorMark(view);
+
+  const answer = (isAgreed: boolean): void => {
+    if (isAgreed && view && offered !== null) replaceText(view, offered);
+    setOffered(null);
+    view?.focus();
+  };
+  return (
+    <section className="editor" aria-label="Workload editor">
+      <div className="view-bar">
+        <select
+          className="input"
+          aria-label="Start from an example"
+          value=""
+          onChange={({ target }) =>
+            useUi.setState({ editor: { from: { kind: 'example', id: target.value } } })
+          }
+        >
+          <option value="" disabled>
+            Start from an example…
+          </option>
+          {examples.map(({ id, title }) => (
+            <option key={id} value={id}>
+              {title}
+            </option>
+          ))}
+        </select>
+        <span className="spacer" />
+        <button
+          type="button"
+          className="button primary"
+          title={tooltipOf('run')}
+          disabled={!view}
+          onClick={() => perform('run')}
+        >
+          <Play /> Run <span className="editor-keys">{keysOf('Mod+Enter')}</span>
+        </button>
+        <IconButton
+          icon={Download}
+          label="Save as a file"
+          onClick={() => download(new Blob([view?.state.doc.toString() ?? '']), 'workload.ts')}
+        />
+        <IconButton icon={X} label="Close the editor" onClick={() => perform('editor')} />
+      </div>
+      {offered !== null && (
+        <div className="notice warning" role="alert">
+          <p className="spacer">Replace your text with the example?</p>
+          <button type="button" className="link" onClick={() => answer(true)}>
+            Replace
+          </button>
+          <button type="button" className="link" onClick={() => answer(false)}>
+            Keep mine
+          </button>
+        </div>
+      )}
+      <div className="editor-text" ref={parent} />
+      <RunOptionFields />
+    </section>
+  );
+}

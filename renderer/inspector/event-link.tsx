@@ -1,0 +1,47 @@
+import type { ReactElement } from 'react';
+import type { EventRef } from '../../trace/analysis/index.ts';
+import { formatDuration } from '../../trace/format/units.ts';
+import { shortName } from '../../trace/format/short-name.ts';
+import { CacheEventKind, kindNames } from '../../trace/model/kinds.ts';
+import { currentTrace, reveal } from '../state/index.ts';
+import { commandName } from '../timeline/describe.ts';
+import { CommandName } from '../views/command-name.tsx';
+
+export const cacheEventNames = kindNames(CacheEventKind);
+
+export function eventName({ table, row }: EventRef): string {
+  const { strings, spans, cacheEvents, allocations, resources } = currentTrace();
+  switch (table) {
+    case 'commands':
+      return commandName(currentTrace(), row);
+    case 'spans':
+      return strings[spans.name[row]];
+    case 'cacheEvents':
+      return `${strings[cacheEvents.cache[row]]} ${cacheEventNames[cacheEvents.kind[row]]}`;
+    case 'allocations':
+      return strings[resources.label[allocations.resource[row]]] || 'unlabelled';
+  }
+}
+
+/** Its stamp, or its time. */
+function placeOf({ table, row }: EventRef): string {
+  const trace = currentTrace();
+  if (table === 'commands') return `#${trace.commands.stamp[row]}`;
+  const timeUs = table === 'spans' ? trace.spans.startUs[row] : trace[table].timeUs[row];
+  return Number.isNaN(timeUs) ? '' : `at ${formatDuration(timeUs)}`;
+}
+
+/** Goes to another event. */
+export function EventLink({ event, children }: { event: EventRef; children?: ReactElement }): ReactElement {
+  return (
+    <button type="button" className="event-link" onClick={() => reveal(event)}>
+      {event.table === 'commands' ? (
+        <CommandName row={event.row} />
+      ) : (
+        <span className="truncate">{shortName(eventName(event))}</span>
+      )}
+      <span className="muted">{placeOf(event)}</span>
+      {children}
+    </button>
+  );
+}

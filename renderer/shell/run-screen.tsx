@@ -1,0 +1,37 @@
+import type { ReactElement } from 'react';
+import { useUi } from '../actions/ui-state.ts';
+import { ErrorBoundary } from '../components/error-boundary.tsx';
+import { Inspector } from '../inspector/inspector.tsx';
+import { useSession } from '../state/index.ts';
+import { Timeline } from '../timeline/timeline.tsx';
+import { Headline } from './headline.tsx';
+import { Split } from './split.tsx';
+import { Tabs } from './tabs.tsx';
+
+export function RunScreen(): ReactElement {
+  const runId = useSession(({ session }) => session?.current?.id);
+  const showsInspector = useUi((ui) => ui.showsInspector);
+  const inspector = (
+    <ErrorBoundary key={runId}>
+      <Inspector />
+    </ErrorBoundary>
+  );
+  return (
+    <>
+      <Headline />
+      <Split
+        name="inspector"
+        side="right"
+        defaultSize={Math.max(290, innerWidth / 5)}
+        leastPx={240}
+        pane={showsInspector && inspector}
+      >
+        <Split name="tabs" side="bottom" defaultSize="52%" leastPx={32} pane={<Tabs />}>
+          <ErrorBoundary>
+            <Timeline />
+          </ErrorBoundary>
+        </Split>
+      </Split>
+    </>
+  );
+}

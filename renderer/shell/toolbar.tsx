@@ -1,0 +1,112 @@
+import {
+  Code,
+  FileOutput,
+  FolderOpen,
+  House,
+  Keyboard,
+  type LucideIcon,
+  PanelRight,
+  Play,
+  Plus,
+  Save,
+  Square,
+} from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { MenuCommand, RunState } from '../../main/protocol/types.ts';
+import { commands, perform, tooltipOf } from '../actions/commands.ts';
+import { showDialog, useUi } from '../actions/ui-state.ts';
+import { IconButton } from '../components/icon-button.tsx';
+import { isLive, useSession } from '../state/index.ts';
+import { Logo } from './logo.tsx';
+import { RunIdentity } from './run-identity.tsx';
+import { ScopePicker } from './scope-picker.tsx';
+
+function CommandButton({ name, icon }: { name: MenuCommand; icon: LucideIcon }): ReactElement {
+  return (
+    <IconButton
+      icon={icon}
+      label={commands[name].label}
+      title={tooltipOf(name)}
+      onClick={() => perform(name)}
+    />
+  );
+}
+
+function RunControls({ run }: { run: RunState }): ReactElement {
+  const isEditing = useUi(({ editor }) => editor !== null);
+  return (
+    <>
+      <button type="button" className="button quiet" onClick={() => showDialog({ kind: 'run' })}>
+        <Plus /> New run
+      </button>
+      {isLive(run) && (
+        <button
+          type="button"
+          className="button run-control"
+          title={tooltipOf('stop')}
+          onClick={() => perform('stop')}
+        >
+          <Square fill="currentColor" /> Stop
+        </button>
+      )}
+      {!isLive(run) && run.request && !isEditing && (
+        <button
+          type="button"
+          className="button primary run-control"
+          title={tooltipOf('run')}
+          onClick={() => perform('run')}
+        >
+          <Play /> Run again
+        </button>
+      )}
+    </>
+  );
+}
+
+export function Toolbar(): ReactElement {
+  const run = useSession(({ session }) => session?.current);
+  const isConnected = useSession(({ session }) => session !== null);
+  const isEditing = useUi(({ editor }) => editor !== null);
+  const showsInspector = useUi((ui) => ui.showsInspector);
+  return (
+    <header className="toolbar">
+      <title>{run ? `${run.title} – Queuescope` : 'Queuescope'}</title>
+      <Logo />
+      {run ? <RunIdentity run={run} /> : <h1 className="spacer">Queuescope</h1>}
+      {run && <ScopePicker />}
+      {isConnected && (
+        <div className="toolbar-group">
+          <button
+            type="button"
+            className="button quiet"
+            title={tooltipOf('editor')}
+            aria-pressed={isEditing}
+            onClick={() => perform('editor')}
+          >
+            <Code /> Editor
+          </button>
+          {run && <RunControls run={run} />}
+        </div>
+      )}
+      {run && (
+        <div className="toolbar-group">
+          <CommandButton name="close" icon={House} />
+          <CommandButton name="open" icon={FolderOpen} />
+          <CommandButton name="save" icon={Save} />
+          <CommandButton name="export" icon={FileOutput} />
+        </div>
+      )}
+      <div className="toolbar-group">
+        <CommandButton name="shortcuts" icon={Keyboard} />
+        {run && (
+          <IconButton
+            icon={PanelRight}
+            label="Inspector"
+            aria-pressed={showsInspector}
+            onClick={() => useUi.setState({ showsInspector: !showsInspector })}
+          />
+        )}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,56 @@
+import { type ReactElement, useState } from 'react';
+import type { BarrierCounts } from '../../trace/analysis/index.ts';
+import { formatCount } from '../../trace/format/units.ts';
+import { runningTotals, SeriesCard } from '../charts/series-card.tsx';
+import type { Plot } from '../charts/xy-chart.tsx';
+import { NoDataCard } from './no-data.tsx';
+import type { ViewProps } from './with-analysis.tsx';
+import { barrierBasis } from './wording.ts';
+
+const barrierPlots: (Plot & { key: keyof BarrierCounts })[] = [
+  { key: 'issued', label: 'issued', colour: 'var(--series-2)', shape: 'area' },
+  { key: 'needed', label: 'needed', colour: 'var(--series-1)', shape: 'dashed' },
+  { key: 'minimum', label: 'minimum', colour: 'var(--series-3)', shape: 'line' },
+  { key: 'runtime', label: 'runtime', colour: 'var(--series-4)', shape: 'dashed' },
+];
+
+export function BarrierChart({ analysis, isBrief }: ViewProps & { isBrief?: boolean }): ReactElement {
+  const [isRunningTotal, setRunningTotal] = useState(true);
+  const { barriers } = analysis;
+  const plots = barrierPlots
+    .filter(({ key }) => barriers[key] !== null && !(isBrief && key === 'runtime'))
+    .map((plot) => ({ ...plot, value: formatCount(barriers[plot.key]) }));
+  if (plots.length === 0 || barriers.overTime.points.length === 0) {
+    return <NoDataCard title="Barriers" area="barriers" topic="barriers" />;
+  }
+  const toggle = (
+    <button
+      type="button"
+      className="button quiet"
+      aria-pressed={isRunningTotal}
+      onClick={() => setRunningTotal(!isRunningTotal)}
+    >
+      Running total
+    </button>
+  );
+  return (
+    <SeriesCard
+      title="Barriers"
+      area="barriers"
+      note={isBrief ? 'running total' : undefined}
+      basis={barriers.issued === null ? 'modelled' : barrierBasis(analysis)}
+      actions={!isBrief && toggle}
+      series={
+        isRunningTotal
+          ? runningTotals(
+              barriers.overTime,
+              plots.map(({ key }) => key),
+            )
+          : barriers.overTime
+      }
+      isRunningTotal={isRunningTotal}
+      plots={plots}
+      unit="count"
+    />
+  );
+}

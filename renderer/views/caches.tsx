@@ -1,0 +1,139 @@
+import { type ReactElement, useMemo, useState } from 'react';
+import type { CacheStats, KeyPart, LookupCounts } from '../../trace/analysis/index.ts';
+import { formatCount, formatDuration, formatPercent, UNKNOWN } from '../../trace/format/units.ts';
+import { DataTable } from '../components/data-table.tsx';
+import { Figure, type FigureProps } from '../components/figure.tsx';
+import { shareColumn } from '../components/share-column.tsx';
+import type { Column } from '../components/table-model.ts';
+import { reveal } from '../state/index.ts';
+import { LookupChart, WhatIfChart } from './cache-charts.tsx';
+import { NoData } from './no-data.tsx';
+import type { ViewProps } from './with-analysis.tsx';
+import { cacheBasis } from './wording.ts';
+
+function lookupColumns<Row extends LookupCounts>(): Column<Row>[] {
+  return [
+    { title: 'Hits', unit: 'count', widthPx: 64, value: (row) => row.hits },
+    { title: 'Misses', unit: 'count', widthPx: 64, value: (row) => row.misses },
+    shareColumn('Hit rate', (row) => row.hitRate),
+  ];
+}
+
+const cacheColumns: Column<CacheStats>[] = [
+  { title: 'Cache', value: (cache) => cache.name },
+  ...lookupColumns(),
+];
+
+const keyColumns: Column<CacheStats['byKey'][number]>[] = [
+  { title: 'Key', value: (row) => row.key },
+  ...lookupColumns(),
+  { title: 'Miss cost', unit: 'us', value: (row) => row.missCostUs },
+];
+
+const threadColumns: Column<CacheStats['byThread'][number]>[] = [
+  { title: 'Thread', value: (row) => row.thread },
+  ...lookupColumns(),
+];
+
+const keyPartColumns: Column<KeyPart>[] = [
+  { title: 'Part', value: (part) => part.pattern },
+  { title: 'Values', unit: 'count', widthPx: 64, value: (part) => part.distinctValues },
+  { title: 'Such as', value: (part) => part.examples.join(', ') },
+];
+
+function capacityFigure({ capacity, inferredCapacity }: CacheStats): Omit<FigureProps, 'label'> {
+  if (capacity !== null) return { value: capacity === 'unbounded' ? capacity : formatCount(capacity) };
+  if (inferredCapacity === null) return { value: UNKNOWN };
+  const { least, most } = inferredCapacity;
+  const detail = most === null ? 'or more' : most > least ? `to ${formatCount(most)}` : undefined;
+  return {
+    value: formatCount(least),
+    basis: 'modelled',
+    detail,
+    help: 'The capacities at which a replay gives every logged result',
+  };
+}
+
+function CacheFigures({ cache }: { cache: CacheStats }): ReactElement {
+  const basis = cacheBasis(cache);
+  return (
+    <div className="figure-row">
+      <Figure label="Hit rate" value={formatPercent(cache.hitRate)} basis={basis} detail={cache.name} />
+      <Figure
+        label="Misses"
+        value={formatCount(cache.misses)}
+        basis={basis}
+        detail={`${formatCount(cache.coldMisses)} cold · ${formatCount(cache.capacityMisses)} capacity`}
+        help="A cold miss is a key's first use. A larger cache would have saved a capacity miss."
+      />
+      <Figure
+        label="Time lost"
+        value={formatDuration(cache.missCostUs)}
+        detail={
+          cache.capacityMissCostUs ? `${formatDuration(cache.capacityMissCostUs)} avoidable` : undefined
+        }
+      />
+      <Figure label="Evictions" value={formatCount(cache.evictions)} basis={basis} />
+      <Figure label="Capacity" {...capacityFigure(cache)} />
+      <Figure
+        label="Enough"
+        value={formatCount(cache.capacityFor99)}
+        basis={cache.whatIf === 'exact' ? 'modelled' : 'estimate'}
+        detail={`of ${formatCount(cache.distinctKeys)} keys`}
+        help="The smallest capacity that gets 99% of the possible hits"
+      />
+    </div>
+  );
+}
+
+export function CachesView({ analysis: { caches } }: ViewProps): ReactElement {
+  const [name, setName] = useState<string | null>(null);
+  const costliest = useMemo(
+    () => caches.toSorted((a, b) => (b.capacityMissCostUs ?? 0) - (a.capacityMissCostUs ?? 0))[0],
+    [caches],
+  );
+  if (caches.length === 0) return <NoData topic="caches" />;
+  const cache = caches.find((cache) => cache.name === name) ?? costliest;
+  return (
+    <div className="card-grid caches-view">
+      <CacheFigures cache={cache} />
+      <DataTable
+        title="Caches"
+        area="table"
+        rows={caches}
+        columns={cacheColumns}
+        keyOf={(cache) => cache.name}
+        selectedKey={cache.name}
+        onSelect={(cache) => setName(cache.name)}
+      />
+      <LookupChart cache={cache} />
+      <WhatIfChart cache={cache} />
+      <DataTable
+        title="By key"
+        area="keys"
+        note={
+          cache.distinctKeys > cache.byKey.length ? `the ${cache.byKey.length} that miss most` : undefined
+        }
+        rows={cache.byKey}
+        columns={keyColumns}
+        keyOf={(row) => row.key}
+        onSelect={(row) => reveal({ table: 'cacheEvents', row: row.firstEvent })}
+      />
+      <DataTable
+        title="By thread"
+        area="threads"
+        rows={cache.byThread}
+        columns={threadColumns}
+        keyOf={(row) => `${row.track}`}
+      />
+      <DataTable
+        title="What varies between misses"
+        area="parts"
+        rows={cache.varyingKeyParts}
+        columns={keyPartColumns}
+        keyOf={(part) => part.pattern}
+        empty="No one part of the key stands out."
+      />
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import type { ReactElement } from 'react';
+import type { Finding, Kernels } from '../../trace/analysis/index.ts';
+import { shortName } from '../../trace/format/short-name.ts';
+import { formatCount, formatDuration, formatPercent } from '../../trace/format/units.ts';
+import { findingKey, formatSaving, showFinding } from '../actions/findings.ts';
+import { ChartCard } from '../charts/chart-card.tsx';
+import { RankChart } from '../charts/lazy-charts.ts';
+import { DataTable } from '../components/data-table.tsx';
+import { SeverityIcon } from '../components/severity-icon.tsx';
+import { shareOf } from '../components/share-column.tsx';
+import type { Column } from '../components/table-model.ts';
+import { kernelColour } from '../theme/palette.ts';
+import { BarrierChart } from './barrier-chart.tsx';
+import { HitRateChart } from './cache-charts.tsx';
+import { showKernel } from './kernels.tsx';
+import { NoDataCard } from './no-data.tsx';
+import { CriticalPathTable, IdleCards, StepChart, TimeBar } from './time-cards.tsx';
+import type { ViewProps } from './with-analysis.tsx';
+import { shortLocation } from './wording.ts';
+
+const MOST_RANKS = 16;
+
+function TopKernels({ kernels }: { kernels: Kernels }): ReactElement {
+  if (kernels.count === 0) return <NoDataCard title="Kernels" area="kernels" topic="kernels" />;
+  const isTimed = kernels.timeUs !== null;
+  const ranks = kernels.byName.slice(0, MOST_RANKS).map((kernel) => {
+    const value = isTimed ? kernel.timeUs : kernel.count;
+    const share = formatPercent(shareOf(value, kernels.timeUs ?? kernels.count));
+    return {
+      name: kernel.name,
+      label: shortName(kernel.name),
+      value: value ?? 0,
+      valueText:
+        value === null ? share : `${isTimed ? formatDuration(value) : formatCount(value)} · ${share}`,
+      colour: kernelColour(kernel.name),
+      onPick: (): void => showKernel(kernel, kernel.firstCommand),
+    };
+  });
+  return (
+    <ChartCard title="Kernels" area="kernels" note={isTimed ? 'by total time' : 'by count'} basis="measured">
+      {(size) => <RankChart title="Kernels" ranks={ranks} {...size} />}
+    </ChartCard>
+  );
+}
+
+export const findingColumns: Column<Finding>[] = [
+  {
+    title: 'Finding',
+    value: (finding) => finding.title,
+    cell: ({ severity, title }) => (
+      <span className="named">
+        <SeverityIcon severity={severity} />
+        <span className="truncate">{title}</span>
+      </span>
+    ),
+  },
+  {
+    title: 'Source',
+    widthPx: 130,
+    value: (finding) => finding.source,
+    cell: ({ source }) => shortLocation(source!),
+  },
+  { title: 'Saves', widthPx: 76, value: formatSaving },
+];
+
+export function Overview({ analysis }: ViewProps): ReactElement {
+  const { time, findings, steps } = analysis;
+  return (
+    <>
+      <div className="card-grid overview">
+        {time && <TimeBar time={time} />}
+        <BarrierChart analysis={analysis} isBrief />
+        <HitRateChart caches={analysis.caches} />
+        <TopKernels kernels={analysis.kernels} />
+      </div>
+      <div className="card-grid overview-details">
+        {findings.length > 0 && (
+          <DataTable
+            title="Findings"
+            basis="modelled"
+            rows={findings}
+            columns={findingColumns}
+            keyOf={findingKey}
+            onSelect={showFinding}
+          />
+        )}
+        <IdleCards analysis={analysis} />
+        {steps && <StepChart steps={steps} />}
+        <CriticalPathTable analysis={analysis} />
+      </div>
+    </>
+  );
+}
