@@ -3,9 +3,11 @@ import { Command } from 'commander';
 import { describeError } from '../main/describe-error.ts';
 import { version } from '../package.json';
 import { addAppCommands } from './commands/app.ts';
+import { addCompareCommand } from './commands/compare.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addRecordCommand } from './commands/record.ts';
+import { addReportCommand } from './commands/report.ts';
 import { escapeTerminal } from './output/escape.ts';
 
 const program = new Command('queuescope')
@@ -14,6 +16,8 @@ const program = new Command('queuescope')
   .enablePositionalOptions();
 addAppCommands(program);
 addRecordCommand(program);
+addReportCommand(program);
+addCompareCommand(program);
 addExportCommand(program);
 addDoctorCommand(program);
 
