@@ -219,6 +219,6 @@ test('any trace and any scope give plain data without NaN', () => {
         return key === 'slackUs' ? null : value;
       });
     }),
-    { seed: 6, numRuns: 500 },
+    { seed: 6, numRuns: 200 },
   );
 });

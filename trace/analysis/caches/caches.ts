@@ -56,7 +56,7 @@ function analyzeCache(
     ...note,
     ...lookupCounts(lookups.length - misses.length, misses.length),
     evictions: logsEvictions ? evictions : null,
-    entries: logsEvictions && note.policy !== 'none' ? entriesAtEnd(view, events) : null,
+    entries: logsEvictions && note.policy !== 'none' ? mostEntries(view, events) : null,
     coldMisses: coldMisses.length,
     capacityMisses: repeatMisses.length,
     missCostUs: costOf(trace, misses),
@@ -77,14 +77,16 @@ function replay({ trace }: TraceView, note: NoteOf<'cache'>, events: Int32Array)
   });
 }
 
-function entriesAtEnd({ trace, window }: TraceView, events: Int32Array): number {
+function mostEntries({ trace, window }: TraceView, events: Int32Array): number {
   const { kind, timeUs } = trace.cacheEvents;
   let entries = 0;
+  let most = 0;
   for (let index = 0; index < events.length; index++) {
     const row = events[index];
     if (window !== null && timeUs[row] > window.endUs) continue;
     if (kind[row] === CacheEventKind.miss) entries++;
     else if (kind[row] === CacheEventKind.eviction || kind[row] === CacheEventKind.removal) entries--;
+    if (kind[row] === CacheEventKind.miss && entries > most) most = entries;
   }
-  return Math.max(0, entries);
+  return most;
 }

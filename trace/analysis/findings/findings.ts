@@ -30,6 +30,8 @@ const rules: Record<RuleId, Rule> = {
   'launch-bound': launchBound,
 };
 
+export const ruleIds = Object.keys(rules) as RuleId[];
+
 /** Shares of the run's time. */
 const HIGH = 0.1;
 const MEDIUM = 0.02;
@@ -38,7 +40,7 @@ const growthShares: Partial<Record<RuleId, number>> = { 'buffer-leak': Infinity,
 
 export function findingsOf(facts: Facts): Finding[] {
   const runUs = runTimeUs(facts);
-  return (Object.keys(rules) as RuleId[])
+  return ruleIds
     .flatMap((rule) =>
       rules[rule](facts).map((fault) => {
         const share = growthShares[rule] ?? (fault.costUs ? fault.costUs / runUs : 0);

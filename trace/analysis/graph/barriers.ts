@@ -2,6 +2,7 @@ import { CommandFlag } from '../../model/kinds.ts';
 import { runtimeBarrierRule } from '../../rules/runtime-barriers.ts';
 import type { BarrierCounts, Barriers } from '../results/graph.ts';
 import { Buckets } from '../view/buckets.ts';
+import type { TraceView } from '../view/trace-view.ts';
 import { barrierCausesOf } from './barrier-causes.ts';
 import type { CommandGraph } from './command-graph.ts';
 import { type Ordering, orderingOf } from './ordering.ts';
@@ -10,21 +11,9 @@ const LISTED_CAUSES = 200;
 
 export function barriersOf(graph: CommandGraph, ordering: Ordering): Barriers {
   const { view } = graph;
-  const { info, commands } = view.trace;
+  const { info } = view.trace;
   const buckets = new Buckets(view.extent);
-  const [issued, needed, minimum, runtime] = Array.from({ length: 4 }, () => new Int32Array(buckets.count));
-  let depth = 1;
-  for (let index = 0; index < view.commands.length; index++) {
-    const row = view.commands[index];
-    const bucket = buckets.indexOfCommand(view, row);
-    if (commands.flags[row] & CommandFlag.barrier) issued[bucket]++;
-    if (commands.flags[row] & CommandFlag.runtimeBarrier) runtime[bucket]++;
-    needed[bucket] += ordering.needsBarrier[row];
-    if (ordering.levels[row] <= depth) continue;
-    depth++;
-    minimum[bucket]++;
-  }
-
+  const { issued, needed, minimum, runtime } = countInBuckets(view, ordering, buckets);
   const knowsIssued = info.barriers !== 'unknown';
   // CUDA streams and CPUs have no barriers to need, whatever the edges say.
   const hasBarriers = knowsIssued || info.runtime === 'webgpu' || info.runtime === 'opencl';
@@ -51,4 +40,29 @@ export function barriersOf(graph: CommandGraph, ordering: Ordering): Barriers {
     overTime: buckets.series((bucket) => countsBy((counts) => counts[bucket])),
     causes: causes.slice(0, LISTED_CAUSES),
   };
+}
+
+function countInBuckets(
+  view: TraceView,
+  { needsBarrier, levels }: Ordering,
+  buckets: Buckets,
+): Record<keyof BarrierCounts, Int32Array> {
+  const { commands } = view;
+  const { flags } = view.trace.commands;
+  const issued = new Int32Array(buckets.count);
+  const needed = issued.slice();
+  const minimum = issued.slice();
+  const runtime = issued.slice();
+  let depth = 1;
+  for (let index = 0; index < commands.length; index++) {
+    const row = commands[index];
+    const bucket = buckets.indexOfCommand(view, row);
+    issued[bucket] += (flags[row] & CommandFlag.barrier) / CommandFlag.barrier;
+    runtime[bucket] += (flags[row] & CommandFlag.runtimeBarrier) / CommandFlag.runtimeBarrier;
+    needed[bucket] += needsBarrier[row];
+    const added = Math.max(0, levels[row] - depth);
+    minimum[bucket] += added;
+    depth += added;
+  }
+  return { issued, needed, minimum, runtime };
 }

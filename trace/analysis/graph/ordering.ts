@@ -33,8 +33,8 @@ export function orderingOf(
     for (let edge = firstEdge[row]; edge < firstEdge[row + 1]; edge++) {
       const source = from[edge];
       if (source === NO_ROW) continue;
-      if (levels[source] >= level) level = levels[source] + 1;
-      if (source > latest) latest = source;
+      level = Math.max(level, levels[source] + 1);
+      latest = Math.max(latest, source);
     }
     levels[row] = level;
     if (level > depth) depth = level;

@@ -1,5 +1,5 @@
 import { NO_ROW } from '../../model/kinds.ts';
-import { countUpTo } from '../math/rows.ts';
+import { countUpTo, lastUpTo } from '../math/rows.ts';
 import type { HostWaits } from '../view/host-waits.ts';
 import type { CommandGraph } from './command-graph.ts';
 
@@ -76,9 +76,10 @@ export class Schedule {
     const { view, from, firstEdge } = this.graph;
     const { releasesUs, endsUs, waits } = this;
     let nextWait = 0;
+    let wait = NO_WAIT;
     for (let index = 0; index < view.commands.length; index++) {
       const row = view.commands[index];
-      const wait = releasesUs === null ? NO_WAIT : countUpTo(waits.endsUs, releasesUs[row]) - 1;
+      if (releasesUs !== null) wait = lastUpTo(waits.endsUs, releasesUs[row], wait);
       while (nextWait <= wait) this.placeWait(nextWait++);
       this.afterWait[row] = wait;
       this.place(row, from, firstEdge[row], firstEdge[row + 1]);

@@ -1,4 +1,4 @@
-import { countUpTo } from './rows.ts';
+import { lastUpTo } from './rows.ts';
 
 interface TimedTable {
   startUs: Float64Array;
@@ -11,7 +11,7 @@ export class Coverage {
   readonly endsUs: Float64Array;
   /** The total length of the intervals before each index. */
   private readonly sumsUs: Float64Array;
-  private lastIndex = 0;
+  private lastIndex = -1;
 
   /** Takes over both arrays. A union depends only on the sorted starts and the sorted ends, not on their pairing. */
   constructor(startsUs: Float64Array, endsUs: Float64Array) {
@@ -60,14 +60,7 @@ export class Coverage {
 
   /** The last interval that starts at or before `timeUs`, or -1. Quickest for rising times. */
   indexAt(timeUs: number): number {
-    const { startsUs, count } = this;
-    for (let index = this.lastIndex; index < count && index <= this.lastIndex + 1; index++) {
-      if (startsUs[index] > timeUs) break;
-      if (index + 1 === count || startsUs[index + 1] > timeUs) return (this.lastIndex = index);
-    }
-    const index = countUpTo(startsUs, timeUs) - 1;
-    this.lastIndex = Math.max(0, index);
-    return index;
+    return (this.lastIndex = lastUpTo(this.startsUs, timeUs, this.lastIndex));
   }
 
   within(fromUs: number, toUs: number): number {

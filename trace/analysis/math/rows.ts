@@ -55,3 +55,13 @@ export function countUpTo(values: ArrayLike<number>, limit: number): number {
   }
   return low;
 }
+
+/** The index of the last of the ascending `values` that is at most `limit`, or -1. Quickest at or right after `guess`. */
+export function lastUpTo(values: Float64Array, limit: number, guess: number): number {
+  if (guess < 0 || values[guess] <= limit) {
+    if (guess + 1 === values.length || values[guess + 1] > limit) return guess;
+    if (values[guess + 1] <= limit && (guess + 2 === values.length || values[guess + 2] > limit))
+      return guess + 1;
+  }
+  return countUpTo(values, limit) - 1;
+}

@@ -15,7 +15,7 @@ export interface CacheStats extends LookupCounts, Omit<NoteOf<'cache'>, 'capacit
   /** Null when the source does not log them. */
   evictions: number | null;
   distinctKeys: number;
-  /** Entries held at the end. */
+  /** The most entries that it held at once. */
   entries: number | null;
   /** The first use of a key, which no capacity would save. */
   coldMisses: number;

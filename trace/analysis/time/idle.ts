@@ -7,7 +7,7 @@ import type { Activity } from './activity.ts';
 
 const LISTED_GAPS = 20;
 const causes: IdleCause[] = ['compile', 'sync', 'host', 'launch', 'barrier', 'unknown'];
-const [COMPILE, SYNC, HOST, LAUNCH, BARRIER, UNKNOWN] = causes.keys();
+const [COMPILE, SYNC, HOST, LAUNCH, BARRIER, UNKNOWN] = [0, 1, 2, 3, 4, 5];
 
 export interface IdleAnalysis {
   summary: Idle;
@@ -37,12 +37,12 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     const row = firstCommands[interval];
     const submittedUs = row === NO_ROW ? NaN : view.submittedUs[row];
     const cutUs = Number.isNaN(submittedUs) ? endUs : Math.min(endUs, Math.max(startUs, submittedUs));
-    const compileBeforeUs = compiling.within(startUs, cutUs);
-    const compileAfterUs = compiling.within(cutUs, endUs);
     const blockedUs = blocked.within(startUs, cutUs);
+    const compileBeforeUs = blockedUs > 0 ? compiling.within(startUs, cutUs) : 0;
+    const compileAfterUs = compiling.within(cutUs, endUs);
     const isBehindBarrier = submittedUs < startUs && (commands.flags[row] & CommandFlag.barrier) !== 0;
 
-    for (let cause = 0; cause < partsUs.length; cause++) partsUs[cause] = 0;
+    partsUs[HOST] = partsUs[LAUNCH] = partsUs[BARRIER] = partsUs[UNKNOWN] = 0;
     partsUs[COMPILE] = compileBeforeUs + compileAfterUs;
     partsUs[SYNC] = blockedUs - compileBeforeUs;
     partsUs[Number.isNaN(submittedUs) ? UNKNOWN : HOST] = cutUs - startUs - blockedUs;
@@ -58,9 +58,7 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     idleBeforeUs[row] = durationUs - partsUs[COMPILE];
     starvedBeforeUs[row] = partsUs[HOST];
     if (longest.length === LISTED_GAPS && durationUs <= longest[LISTED_GAPS - 1].durationUs) continue;
-    const place = longest.findLastIndex((gap) => gap.durationUs >= durationUs) + 1;
-    longest.splice(place, 0, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
-    if (longest.length > LISTED_GAPS) longest.pop();
+    keepIfLong(longest, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
   }
 
   for (const gap of longest) {
@@ -72,6 +70,11 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     .filter(({ timeUs }) => timeUs > 1e-6)
     .sort((a, b) => b.timeUs - a.timeUs);
   return { summary: { byCause, longest }, idleBeforeUs, starvedBeforeUs };
+}
+
+function keepIfLong(longest: IdleGap[], gap: IdleGap): void {
+  longest.splice(longest.findLastIndex(({ durationUs }) => durationUs >= gap.durationUs) + 1, 0, gap);
+  if (longest.length > LISTED_GAPS) longest.pop();
 }
 
 function firstCommandOfEachInterval({ trace, commands }: TraceView, { device }: Activity): Int32Array {

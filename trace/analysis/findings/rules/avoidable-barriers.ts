@@ -10,21 +10,16 @@ const LEAST_SHARE = 0.25;
 
 /** Only where a barrier stops a whole queue. Dawn's are per resource, and no order of dispatches removes one. */
 export function avoidableBarriers({ trace, view, graph, analysis }: Facts): Fault[] {
-  const { issued, needed, runtime, source } = analysis.barriers;
-  if (
-    issued === null ||
-    issued < LEAST_BARRIERS ||
-    source === 'modelled' ||
-    trace.info.dependencies !== 'complete'
-  )
-    return [];
-  if (trace.info.order === 'waves') return [];
+  const { issued, needed, minimum, runtime, source } = analysis.barriers;
+  if (issued === null || source === 'modelled' || trace.info.dependencies !== 'complete') return [];
+  const leastSaved = Math.max(LEAST_BARRIERS, issued * LEAST_SHARE);
+  if (trace.info.order === 'waves' || issued - (minimum ?? 0) < leastSaved) return [];
   // Work cannot be moved ahead of a submit or a wait that came before it was enqueued.
   const fences = new Uint8Array(trace.commands.count + 1);
   for (let sync = 0; sync < trace.syncs.count; sync++) fences[trace.syncs.after[sync] + 1] = 1;
   const { depth, levels } = orderingOf(graph, graph.from, fences);
   const fewest = Math.max(0, depth - 1);
-  if (issued - fewest < Math.max(LEAST_BARRIERS, issued * LEAST_SHARE)) return [];
+  if (issued - fewest < leastSaved) return [];
 
   let deepest = 0;
   const needless = rowsWhere(view.commands, (row) => {

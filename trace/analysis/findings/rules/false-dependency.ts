@@ -29,7 +29,10 @@ export function falseDependency(facts: Facts): Fault[] {
   const { trace, view, graph, analysis } = facts;
   const { edges, commands, programs, strings } = trace;
   const { depth } = analysis.dependencies;
-  if (depth === null || graph.trueFrom === graph.from) return [];
+  const { withoutAvoidable } = analysis.barriers;
+  if (depth === null || withoutAvoidable === null) return [];
+  const longestAllowed = depth * (1 - LEAST_SHORTENING);
+  if (withoutAvoidable.minimum + 1 > longestAllowed) return [];
   const isKernel = (row: number): boolean =>
     commands.kind[row] === CommandKind.kernel && view.includes[row] === 1;
   const avoidable = rowsOfKind(allRows(edges.count), edges.avoidable, ...causes.map(({ why }) => why));
@@ -42,7 +45,7 @@ export function falseDependency(facts: Facts): Fault[] {
     const from = graph.from.slice();
     for (const edge of culprits) from[edge] = graph.trueFrom[edge];
     const shortened = orderingOf(graph, from).depth;
-    if (shortened > depth * (1 - LEAST_SHORTENING)) return [];
+    if (shortened > longestAllowed) return [];
 
     const [worst] = groupRows(culprits, edges.resource, trace.resources.count).sort(
       (a, b) => b.length - a.length,

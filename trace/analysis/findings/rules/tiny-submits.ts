@@ -51,7 +51,8 @@ function submitsThatCouldJoinTheLast({ trace, view, idle }: Facts): {
   let previousUs = NaN;
   let hasReadback = false;
   for (let sync = 0; sync < syncs.count; sync++) {
-    const [span, last] = [syncs.span[sync], syncs.after[sync]];
+    const span = syncs.span[sync];
+    const last = syncs.after[sync];
     // The host may need what it read before it can go on.
     if (syncs.kind[sync] === SyncKind.wait && hasReadback) previousUs = NaN;
     if (syncs.kind[sync] !== SyncKind.flush || span === NO_ROW || last < nextRow) continue;
