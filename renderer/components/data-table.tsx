@@ -1,7 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, Copy } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useId, useMemo, useRef, useState } from 'react';
-import { formatCount, UNKNOWN } from '../../trace/format/units.ts';
+import { plural } from '../../trace/format/plural.ts';
+import { UNKNOWN } from '../../trace/format/units.ts';
 import { Card, type CardProps } from './card.tsx';
 import { copyText } from './copy.ts';
 import { IconButton } from './icon-button.tsx';
@@ -53,8 +54,7 @@ export function DataTable<Row>(props: Props<Row>): ReactElement {
     setOwnKey(keyOf(row));
     onSelect?.(row);
   };
-  const copy = (): void =>
-    copyText(tableAsText(rows, columns), rows.length === 1 ? '1 row' : `${formatCount(rows.length)} rows`);
+  const copy = (): void => copyText(tableAsText(rows, columns), plural(rows.length, 'row'));
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || rows.length === 0) return;
     if (event.key === 'c' && (event.ctrlKey || event.metaKey)) return copy();

@@ -2,7 +2,8 @@ import { OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { RunState } from '../../main/protocol/types.ts';
-import { formatCount, formatPercent } from '../../trace/format/units.ts';
+import { plural } from '../../trace/format/plural.ts';
+import { formatPercent } from '../../trace/format/units.ts';
 import { isComplete } from '../../trace/model/trace.ts';
 import { perform } from '../actions/commands.ts';
 import { useUpload } from '../actions/open.ts';
@@ -64,9 +65,6 @@ function LoadProgress({ run }: { run: RunState }): ReactElement | null {
   );
 }
 
-const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-
 /** What is missing from the trace or went wrong in it, in a line. Empty if nothing. */
 function faultsOf({ trace, done }: LoadedRun, run: RunState): string {
   const { problems, errors, cutShort } = trace;
@@ -76,8 +74,8 @@ function faultsOf({ trace, done }: LoadedRun, run: RunState): string {
   return [
     (cutShort || endedEarly) && 'Cut short: the figures cover only what is there.',
     first &&
-      `${counted(problemCount, 'problem')} reading it. ${first.line === null ? '' : `Line ${first.line}: `}${first.message}`,
-    errors.length > 0 && `${counted(errors.length, 'error')} in the program. ${errors[0].message}`,
+      `${plural(problemCount, 'problem')} reading it. ${first.line === null ? '' : `Line ${first.line}: `}${first.message}`,
+    errors.length > 0 && `${plural(errors.length, 'error')} in the program. ${errors[0].message}`,
   ]
     .filter(Boolean)
     .join(' ');

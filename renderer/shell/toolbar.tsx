@@ -13,11 +13,11 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { MenuCommand, RunState } from '../../main/protocol/types.ts';
+import logo from '../../packaging/icon.svg';
 import { commands, perform, tooltipOf } from '../actions/commands.ts';
 import { showDialog, useUi } from '../actions/ui-state.ts';
 import { IconButton } from '../components/icon-button.tsx';
 import { isLive, useSession } from '../state/index.ts';
-import { Logo } from './logo.tsx';
 import { RunIdentity } from './run-identity.tsx';
 import { ScopePicker } from './scope-picker.tsx';
 
@@ -71,7 +71,7 @@ export function Toolbar(): ReactElement {
   return (
     <header className="toolbar">
       <title>{run ? `${run.title} – Queuescope` : 'Queuescope'}</title>
-      <Logo />
+      <img src={logo} width={24} height={24} alt="" />
       {run ? <RunIdentity run={run} /> : <h1 className="spacer">Queuescope</h1>}
       {run && <ScopePicker />}
       {isConnected && (

@@ -1,7 +1,8 @@
 import { Copy, FolderOpen, Radio } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { SessionState } from '../../main/protocol/types.ts';
-import { formatBytes, formatCount } from '../../trace/format/units.ts';
+import { plural } from '../../trace/format/plural.ts';
+import { formatBytes } from '../../trace/format/units.ts';
 import { perform, tooltipOf } from '../actions/commands.ts';
 import { AS_CURRENT, openPaths } from '../actions/open.ts';
 import { copyText } from '../components/copy.ts';
@@ -71,8 +72,7 @@ export function StartScreen({ session: { recent, savedRuns } }: { session: Sessi
             <h2>
               Saved runs
               <span className="muted">
-                {formatCount(savedRuns.count)} {savedRuns.count === 1 ? 'run' : 'runs'},{' '}
-                {formatBytes(savedRuns.bytes)}
+                {plural(savedRuns.count, 'run')}, {formatBytes(savedRuns.bytes)}
               </span>
             </h2>
             <FileList files={savedRuns.latest.slice(0, LISTED_FILES)} onPick={open} />
