@@ -1,3 +1,4 @@
+import { plural } from '../../trace/format/plural.ts';
 import { formatBytes, formatCount, formatDuration } from '../../trace/format/units.ts';
 import { CommandFlag, CommandKind, kindNames, SpanKind, SyncKind } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
@@ -7,7 +8,7 @@ import type { Lane } from './index/lane.ts';
 import type { Place } from './store.ts';
 
 export const commandKindNames = kindNames(CommandKind);
-const spanKindNames = kindNames(SpanKind);
+export const spanKindNames = kindNames(SpanKind);
 
 const timeUnits = [
   { name: 's', us: 1e6 },
@@ -23,12 +24,8 @@ export function formatPosition(axis: AxisKind, x: number, step: number, largest 
   return `${(x / unit.us).toFixed(decimals).replace(/(?<=\.(\d{3})+)(?=\d)/g, '\u2009')} ${unit.name}`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${Math.round(count) === 1 ? '' : 's'}`;
-}
-
 export function formatLength(axis: AxisKind, { start, end }: Interval): string {
-  return axis === 'order' ? counted(end - start, 'command') : formatDuration(end - start);
+  return axis === 'order' ? plural(Math.round(end - start), 'command') : formatDuration(end - start);
 }
 
 export function formatSample({ strings, tracks }: Trace, { kind, owner }: Band<Lane>, value: number): string {

@@ -1,5 +1,6 @@
 import { ChevronDown, X } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
+import { plural } from '../../trace/format/plural.ts';
 import { formatDuration } from '../../trace/format/units.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { IconButton } from '../components/icon-button.tsx';
@@ -7,7 +8,7 @@ import { KernelName } from '../components/kernel-name.tsx';
 import type { Column } from '../components/table-model.ts';
 import { currentTrace, setHighlight, setRange, useAnalysis, useView } from '../state/index.ts';
 import { canvasTheme } from '../theme/canvas-theme.ts';
-import { counted, formatLength } from './describe.ts';
+import { formatLength } from './describe.ts';
 import { eventColour } from './event-colour.ts';
 import { totalsOfArea } from './index-feed.ts';
 import type { AreaTotals, TableTotals } from './index/totals.ts';
@@ -31,9 +32,9 @@ const columns: Column<Row>[] = [
 
 function summaryOf({ commands, spans }: AreaTotals, countsCommands: boolean): string[] {
   return [
-    ...(countsCommands ? [counted(commands.count, 'command')] : []),
+    ...(countsCommands ? [plural(commands.count, 'command')] : []),
     ...(commands.timeUs === null ? [] : [`${formatDuration(commands.timeUs)} of device work`]),
-    ...(spans.count === 0 ? [] : [counted(spans.count, 'span')]),
+    ...(spans.count === 0 ? [] : [plural(spans.count, 'span')]),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
+import { plural } from '../../trace/format/plural.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { formatCount } from '../../trace/format/units.ts';
 import { IconButton } from '../components/icon-button.tsx';
@@ -23,7 +24,7 @@ function MatchStepper(): ReactElement | null {
   const count = useTimeline(({ index }) => (index?.markedBy ? matchCount() : null));
   if (count === null) return null;
   const number = selectedMatchNumber();
-  const all = `${formatCount(count)} ${count === 1 ? 'match' : 'matches'}`;
+  const all = plural(count, 'match', 'matches');
   return (
     <>
       <output className="muted match-count" aria-label="Matches">

@@ -1,8 +1,9 @@
 import { type ReactElement, useCallback, useEffect, useId, useLayoutEffect, useRef, useState } from 'react';
+import { plural } from '../../trace/format/plural.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { currentTrace, useView } from '../state/index.ts';
 import { AxisChooser } from './axis-chooser.tsx';
-import { counted, describe } from './describe.ts';
+import { describe } from './describe.ts';
 import { drawTimeline } from './draw/timeline.ts';
 import { HoverCard } from './hover-card.tsx';
 import { bindKeys } from './input/keys.ts';
@@ -22,7 +23,7 @@ function summary(): string {
     bands
       .flatMap((band) => (band.kind === kind ? band.lanes : []))
       .reduce((sum, lane) => sum + lane.count, 0);
-  return `Timeline of ${counted(count('commands'), 'command')} and ${counted(count('spans'), 'span')}`;
+  return `Timeline of ${plural(count('commands'), 'command')} and ${plural(count('spans'), 'span')}`;
 }
 
 /** Tells a screen reader what is selected. */

@@ -4,7 +4,7 @@ import { BandSet } from './band-set.ts';
 import { type Band, bandKinds, type BandTable } from './band.ts';
 import type { IsMarked } from './lane-builder.ts';
 import type { LaneData } from './lane.ts';
-import { Marker, type Marks } from './marks.ts';
+import { type Marker, markerOf, type Marks } from './marks.ts';
 import { type AreaTotals, totalsOf } from './totals.ts';
 
 export interface TimelineIndex<L = LaneData> {
@@ -26,7 +26,7 @@ export class Indexer {
 
   /** Takes effect with the next update. */
   setMarks(marks: Marks | null): void {
-    this.marker = marks && new Marker(marks);
+    this.marker = marks && markerOf(marks);
     this.markedBy = marks && marks.by;
     for (const band of this.bandSet.bands) for (const lane of band.lanes) lane.unsettle();
   }
@@ -41,7 +41,7 @@ export class Indexer {
     const tests = new Map<BandTable, IsMarked | null>();
     const bands = this.bandSet.bands.map((band) => {
       const { table } = bandKinds[band.kind];
-      if (!tests.has(table)) tests.set(table, this.marker?.testFor(trace, table) ?? null);
+      if (!tests.has(table)) tests.set(table, this.marker?.(trace, table) ?? null);
       const isPlot = band.kind === 'memory' || band.kind === 'barriers';
       return band.commit(isPlot ? null : tests.get(table)!);
     });

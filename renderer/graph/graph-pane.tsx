@@ -1,0 +1,84 @@
+import {
+  type PointerEvent,
+  type ReactElement,
+  type RefObject,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+} from 'react';
+import { currentTrace, useAnalysis } from '../state/index.ts';
+import { followDrag } from '../timeline/input/drag.ts';
+import { useTimeline } from '../timeline/store.ts';
+import { GraphSvg } from './graph-svg.tsx';
+import type { Drawn } from './use-picture.ts';
+
+interface Props {
+  drawn: Drawn;
+  zoom: number;
+  onZoom: (factor: number) => void;
+  selected: number | null;
+  onChoose: (row: number) => void;
+  svg: RefObject<SVGSVGElement | null>;
+}
+
+function dragToScroll({ currentTarget: pane, nativeEvent: press, target }: PointerEvent<HTMLElement>): void {
+  const isOnScrollbar =
+    target === pane && (press.offsetX >= pane.clientWidth || press.offsetY >= pane.clientHeight);
+  if (press.button !== 0 || isOnScrollbar || (target as Element).closest('.graph-node')) return;
+  const { scrollLeft, scrollTop } = pane;
+  followDrag(pane, press, {
+    move: ({ clientX, clientY }) =>
+      pane.scrollTo(scrollLeft + press.clientX - clientX, scrollTop + press.clientY - clientY),
+  });
+}
+
+/** Scrolls, drags and zooms the picture, and keeps the selection in view. */
+export function GraphPane({
+  drawn: { picture, subject },
+  zoom,
+  onZoom,
+  selected,
+  onChoose,
+  svg,
+}: Props): ReactElement {
+  const pane = useRef<HTMLDivElement>(null);
+  const showsPath = useTimeline(({ showsCriticalPath }) => showsCriticalPath);
+  const isOnPath = useAnalysis(({ whole }) => (showsPath ? whole?.criticalPath?.isOnPath : undefined));
+
+  const subjectKey = JSON.stringify(subject);
+  useLayoutEffect(() => {
+    const nodes = pane.current!.querySelectorAll('.graph-node');
+    const focus = pane.current!.querySelector('[aria-selected=true]') ?? nodes[0];
+    if (focus === undefined) return;
+    const [box, frame] = [focus.getBoundingClientRect(), pane.current!.getBoundingClientRect()];
+    pane.current!.scrollBy(
+      (box.left + box.right - frame.left - frame.right) / 2,
+      (box.top + box.bottom - frame.top - frame.bottom) / 2,
+    );
+  }, [subjectKey, zoom]);
+  useLayoutEffect(() => {
+    pane
+      .current!.querySelector('[aria-selected=true]')
+      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [selected]);
+
+  useEffect(() => {
+    const element = pane.current!;
+    const onWheel = (event: WheelEvent): void => {
+      if (event.ctrlKey || event.metaKey) onZoom(Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 250));
+      else if (element.scrollHeight <= element.clientHeight) element.scrollBy(event.deltaX + event.deltaY, 0);
+      else return;
+      event.preventDefault();
+    };
+    element.addEventListener('wheel', onWheel, { passive: false });
+    return () => element.removeEventListener('wheel', onWheel);
+  }, [onZoom]);
+
+  return (
+    <div className="graph-pane" ref={pane} onPointerDown={dragToScroll}>
+      <div className="graph-sheet">
+        <GraphSvg trace={currentTrace()} ref={svg} {...{ picture, zoom, selected, isOnPath, onChoose }} />
+      </div>
+    </div>
+  );
+}

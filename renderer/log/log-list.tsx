@@ -1,0 +1,143 @@
+import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
+import type { EventRef } from '../../trace/analysis/index.ts';
+import { NO_ROW } from '../../trace/model/kinds.ts';
+import type { Trace } from '../../trace/model/trace.ts';
+import { Swatch } from '../components/kernel-name.tsx';
+import { isLive, reveal, setFollow, useSession, useView } from '../state/index.ts';
+import { useCanvasTheme } from '../theme/canvas-theme.ts';
+import { eventColour } from '../timeline/event-colour.ts';
+import { logColumns, textOf } from './line-text.ts';
+import { LINE_PX, LineWindow } from './line-window.tsx';
+import type { Line, LogLines } from './log-lines.ts';
+
+interface LineProps {
+  trace: Trace;
+  line: Line;
+  index: number;
+  count: number;
+  isCurrent: boolean;
+  onChoose: () => void;
+}
+
+function LogLine({ trace, line, index, count, isCurrent, onChoose }: LineProps): ReactElement {
+  const theme = useCanvasTheme();
+  const text = textOf(trace, line);
+  const { table, row } = line;
+  const colour = table === 'commands' || table === 'spans' ? eventColour(trace, table, row, theme) : 'none';
+  return (
+    <div
+      id={`log-line-${index}`}
+      className={`log-line ${table}${text.barrier ? ' after-barrier' : ''}`}
+      role="option"
+      aria-selected={isCurrent}
+      aria-posinset={index + 1}
+      aria-setsize={count}
+      style={{ height: LINE_PX }}
+      onClick={() => getSelection()?.isCollapsed !== false && onChoose()}
+    >
+      {logColumns.map((column) => (
+        <span key={column} className={`${column} truncate`} title={column === 'more' ? text.more : undefined}>
+          {column === 'name' && <Swatch colour={colour} />}
+          {text[column]}{' '}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+function eventOf({ syncs }: Trace, line: Line): EventRef | null {
+  if (line.table !== 'syncs') return line;
+  return syncs.span[line.row] === NO_ROW ? null : { table: 'spans', row: syncs.span[line.row] };
+}
+
+interface Position {
+  lines: LogLines | null;
+  selection: EventRef | null;
+  firstLine: number;
+  /** The line of the selection, or of the flush or wait that the keys have reached. */
+  current: number;
+}
+
+export function LogList({
+  trace,
+  lines,
+  count,
+}: {
+  trace: Trace;
+  lines: LogLines;
+  count: number;
+}): ReactElement {
+  const selection = useView((view) => view.selection);
+  const live = useSession(({ session }) => isLive(session?.current));
+  const isFollowing = useView(({ follow }) => follow) && live;
+  const [room, setRoom] = useState(16);
+  const [moved, setMoved] = useState<Position>({ lines: null, selection: null, firstLine: 0, current: -1 });
+  const selectedLine = useMemo(
+    () => (selection === null ? -1 : lines.indexOf(selection)),
+    [lines, selection],
+  );
+
+  const lastFirstLine = Math.max(0, count - room);
+  const isStale = moved.lines !== lines || moved.selection !== selection;
+  const current = isStale ? selectedLine : moved.current;
+  let firstLine = isFollowing ? lastFirstLine : moved.lines === lines ? moved.firstLine : 0;
+  if (isStale && current >= 0 && (current < firstLine || current >= firstLine + room))
+    firstLine = current - (room >> 1);
+  firstLine = Math.max(0, Math.min(lastFirstLine, firstLine));
+  if (isStale || firstLine !== moved.firstLine) setMoved({ lines, selection, firstLine, current });
+
+  const scrollTo = (line: number): void => {
+    if (isFollowing && line < lastFirstLine) setFollow(false);
+    setMoved({ ...moved, firstLine: line });
+  };
+  const choose = (index: number): void => {
+    const event = eventOf(trace, lines.at(index));
+    if (event === null) setFollow(false);
+    else reveal(event);
+    const inView = Math.min(index, Math.max(firstLine, index - room + 1));
+    setMoved({ lines, selection: event ?? selection, firstLine: inView, current: index });
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const from = current < 0 ? firstLine - 1 : current;
+    const moves = {
+      ArrowUp: from - 1,
+      ArrowDown: from + 1,
+      PageUp: from - room,
+      PageDown: from + room,
+      Home: 0,
+      End: count,
+    };
+    const wanted = (moves as Record<string, number | undefined>)[event.key];
+    if (wanted === undefined) return;
+    event.preventDefault();
+    choose(Math.max(0, Math.min(count - 1, wanted)));
+  };
+
+  const shown = Array.from(
+    { length: Math.min(room + 1, count - firstLine) },
+    (_, index) => firstLine + index,
+  );
+  return (
+    <LineWindow
+      className={trace.bounds === null ? 'log-list untimed' : 'log-list'}
+      role="listbox"
+      aria-label="Log"
+      aria-activedescendant={shown.includes(current) ? `log-line-${current}` : undefined}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onScrollTo={scrollTo}
+      onRoom={setRoom}
+      {...{ firstLine, lastFirstLine }}
+    >
+      {shown.map((index) => (
+        <LogLine
+          key={index - firstLine}
+          {...{ trace, index, count }}
+          line={lines.at(index)}
+          isCurrent={index === current}
+          onChoose={() => choose(index)}
+        />
+      ))}
+    </LineWindow>
+  );
+}
