@@ -23,8 +23,7 @@ const cacheEventNames = kindNames(CacheEventKind);
 
 /** Chrome Trace Event JSON, with dependencies and launches as flows. */
 export function* chromeJson(trace: Trace): Generator<string> {
-  const { title, producer, originUs, barriers, dependencies } = trace.info;
-  const queuescope = { title, producer, originUs, barriers, dependencies };
+  const { format: _format, title: _title, ...queuescope } = trace.info;
   yield `{"queuescope":${JSON.stringify(queuescope)},"displayTimeUnit":"ns","traceEvents":[`;
   let separator = '\n';
   for (const event of new ChromeEvents(trace).all()) {
@@ -69,15 +68,19 @@ class ChromeEvents {
   }
 
   private *spans(): Generator<string, Uint8Array> {
-    const { spans } = this.trace;
+    const { spans, commands } = this.trace;
+    const launches = new Uint8Array(spans.count);
+    for (let row = 0; row < commands.count; row++) launches[commands.launch[row]] = 1;
     const { order, lanes } = assignLanes(spans, true);
     for (const row of order) {
       const durationUs = spans.kind[row] === SpanKind.instant ? null : roundedUs(spans.durationUs[row]);
+      const args = this.commonArgs(spans, row);
+      if (launches[row] === 1) args.push(`"correlation":${row}`);
       const shape = durationUs === null ? '"ph":"i","s":"t"' : `"ph":"X","dur":${durationUs}`;
       yield (
         `{${shape},"cat":"${spanKindNames[spans.kind[row]]}","name":${this.quoted(spans.name[row])},` +
         `${this.places.of(spans.track[row], lanes[row])},${this.at(spans.startUs[row])},` +
-        `"args":{${this.commonArgs(spans, row).join(',')}}}`
+        `"args":{${args.join(',')}}}`
       );
     }
     return lanes;
@@ -94,12 +97,12 @@ class ChromeEvents {
       const kind = commandKindNames[commands.kind[row]];
       yield (
         `{"ph":"X","cat":"${commandCategories[kind]}","name":${this.quoted(commands.name[row])},` +
-        `${point(row)},"dur":${roundedUs(drawn.durationUs[row])},"args":{${this.commandArgs(row).join(',')}}}`
+        `${point(row)},"dur":${roundedUs(drawn.durationUs[row])},"args":{${this.commandArgs(row, edge).join(',')}}}`
       );
       const launch = commands.launch[row];
       if (launch !== NO_ROW && spans.startUs[launch] <= drawn.startUs[row]) {
         const call = `${this.places.of(spans.track[launch], spanLanes[launch])},${this.at(spans.startUs[launch])}`;
-        yield this.flow('launch', 'launch', call, point(row));
+        yield this.flow('ac2g', 'launch', call, point(row));
       }
       for (; edge < edges.count && edges.to[edge] === row; edge++) {
         yield this.flow('dependency', reasonNames[edges.reason[edge]], point(edges.from[edge]), point(row));
@@ -107,9 +110,15 @@ class ChromeEvents {
     }
   }
 
-  private commandArgs(row: number): string[] {
-    const { commands } = this.trace;
+  private commandArgs(row: number, firstEdge: number): string[] {
+    const { commands, edges, programs } = this.trace;
     const args = [`"stamp":${commands.stamp[row]}`, `"command":"${commandKindNames[commands.kind[row]]}"`];
+    const deps: string[] = [];
+    for (let edge = firstEdge; edge < edges.count && edges.to[edge] === row; edge++) {
+      deps.push(`"${commands.stamp[edges.from[edge]]}":"${reasonNames[edges.reason[edge]]}"`);
+    }
+    if (deps.length > 0) args.push(`"deps":{${deps.join(',')}}`);
+    if (commands.launch[row] !== NO_ROW) args.push(`"correlation":${commands.launch[row]}`);
     if (hasBarrier(this.trace, row)) args.push('"barrier":true');
     if (Number.isNaN(commands.durationUs[row])) args.push('"unmeasured":"start and duration"');
     else if (Number.isNaN(commands.startUs[row])) args.push('"unmeasured":"start"');
@@ -117,6 +126,12 @@ class ChromeEvents {
     if (Number.isFinite(commands.bytes[row])) args.push(`"bytes":${commands.bytes[row]}`);
     if (commands.groupsX[row] > 0) {
       args.push(`"grid":[${commands.groupsX[row]},${commands.groupsY[row]},${commands.groupsZ[row]}]`);
+    }
+    const program = commands.program[row];
+    if (programs.localX[program] > 0) {
+      args.push(
+        `"block":[${programs.localX[program]},${programs.localY[program]},${programs.localZ[program]}]`,
+      );
     }
     return args.concat(this.commonArgs(commands, row));
   }

@@ -25,8 +25,8 @@ export function addEdges(
   }
 }
 
-export function addFlush({ syncs, commands }: TraceWriter, span = NO_ROW): void {
-  syncs.append({ kind: SyncKind.flush, after: commands.count - 1, span });
+export function addFlush(writer: TraceWriter, span = NO_ROW, after = writer.commands.count - 1): void {
+  writer.syncs.append({ kind: SyncKind.flush, after, span });
 }
 
 /** The host waited for `targets`, having enqueued up to the command `after`. */

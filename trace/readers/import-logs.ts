@@ -1,7 +1,10 @@
 import { formatBytes } from '../format/units.ts';
 import { limits } from '../model/limits.ts';
 import { UserError } from '../model/user-error.ts';
+import { chromeFormat, createChromeReader } from './chrome/chrome.ts';
 import { type DetectedLog, detectFormat } from './detect-format.ts';
+import { callLogFormat, CallLogReader } from './intercept/call-log.ts';
+import { RunTiming } from './intercept/run-timing.ts';
 import { CutShort, FollowingEnded, type LogReader } from './log-format.ts';
 import { LogOutput } from './log-output.ts';
 import { JOINED_LOG_STRIDE } from './text-offset.ts';
@@ -24,10 +27,31 @@ export async function importLogs(sources: LogSource[], onBatch: (batch: Uint8Arr
   for (const { name, chunks } of sources) logs.push(await detectFormat(name, chunks));
   const output = new LogOutput(onBatch);
   output.info({ title: sources.map(({ name }) => name).join(' + '), format: logs[0].format.id });
-  const readers = [logs[0].format.createReader(output)];
-  for (const [index, reader] of readers.entries()) {
-    const source = { ...sources[index], chunks: logs[index].chunks };
-    await readToEnd(source, new TextWindow(index * JOINED_LOG_STRIDE), reader, output);
+  const read = (index: number, reader: LogReader): Promise<void> =>
+    readToEnd(
+      { ...sources[index], chunks: logs[index].chunks },
+      new TextWindow(index * JOINED_LOG_STRIDE),
+      reader,
+      output,
+    );
+
+  if (logs.length === 1) {
+    await read(0, logs[0].format.createReader(output));
+  } else {
+    const [trace, calls] = [chromeFormat, callLogFormat].map((wanted) =>
+      logs.findIndex(({ format }) => format === wanted),
+    );
+    if (logs.length > 2 || trace < 0 || calls < 0) {
+      throw new UserError(
+        'Only an OpenCL Intercept Layer call log and the trace of the same run can be opened together. Open these one at a time, or compare them.',
+      );
+    }
+    let timing: RunTiming | null = null;
+    await read(
+      trace,
+      createChromeReader(output, (queue) => (timing = new RunTiming(queue))),
+    );
+    await read(calls, new CallLogReader(output, timing));
   }
   output.end();
 }

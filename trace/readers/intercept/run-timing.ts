@@ -1,9 +1,48 @@
-/** What the Chrome trace of the same run adds to a call log. */
-export interface RunTiming {
-  /** Sets the times and the launch of the newest command. False if the trace has other work under that number. */
-  apply(enqueueCounter: number, slot: number, name: string): boolean;
-  /** The span of the next call of this function, such as `clFinish`, or NO_ROW. */
-  nextSpanOf(call: string): number;
-  /** The span of the call that took this number, or NO_ROW. */
-  spanOfEnqueue(enqueueCounter: number): number;
+import { NO_ROW } from '../../model/kinds.ts';
+import { UserError } from '../../model/user-error.ts';
+import type { Queue } from '../chrome/queue.ts';
+import { Role } from '../chrome/rows.ts';
+import { NumberMap } from '../number-map.ts';
+
+/** What the Chrome trace of the same run adds to a call log. The enqueue counter joins the two. */
+export class RunTiming {
+  private readonly queue: Queue;
+  private readonly commandsByCounter = new NumberMap();
+  /** By function, the spans of its calls, last first. */
+  private readonly spansByCall = new Map<string, number[]>();
+
+  constructor(queue: Queue) {
+    this.queue = queue;
+    const { held, hostSyncs } = queue.gathered;
+    if (queue.work.some((row) => held.role[row] !== Role.openclCommand)) {
+      throw new UserError(
+        "The trace is not the OpenCL Intercept Layer's, so it cannot be joined with the call log.",
+      );
+    }
+    queue.work.forEach((row, command) => this.commandsByCounter.set(held.correlation[row], command));
+    for (const { name, span } of hostSyncs.toSorted((a, b) => b.startUs - a.startUs)) {
+      if (!this.spansByCall.get(name)?.push(span)) this.spansByCall.set(name, [span]);
+    }
+  }
+
+  /** Gives a pending command its times and launch. False if the trace has other work under that number. */
+  apply(enqueueCounter: number, slot: number): boolean {
+    const { held, output } = this.queue.gathered;
+    const command = this.commandsByCounter.get(enqueueCounter);
+    const { kind, launch } = output.writer.commands.columns;
+    launch[slot] = this.spanOfEnqueue(enqueueCounter);
+    if (command === NO_ROW) return true;
+    this.queue.setTimes(command, slot);
+    return held.commandKind[this.queue.work[command]] === kind[slot];
+  }
+
+  spanOfEnqueue(enqueueCounter: number): number {
+    const { launches, launchesByCorrelation } = this.queue.gathered;
+    return launches.span[launchesByCorrelation.get(enqueueCounter)] ?? NO_ROW;
+  }
+
+  /** For calls that take no number, such as `clFinish`. */
+  nextSpanOf(call: string): number {
+    return this.spansByCall.get(call)?.pop() ?? NO_ROW;
+  }
 }

@@ -1,0 +1,140 @@
+import { Byte } from '../bytes.ts';
+import type { LogOutput } from '../log-output.ts';
+import type { TextWindow } from '../text-window.ts';
+import { Field } from './fields.ts';
+import { countLines } from './json-bytes.ts';
+import type { ScannedEvent } from './scanned-event.ts';
+import type { TraceEvents } from './trace-events.ts';
+
+const EVENT_FIELDS = (1 << Field.phase) | (1 << Field.pid) | (1 << Field.ts);
+
+/** Walks the event array. After damage it looks for the next object that is a whole event. */
+export class EventList {
+  private readonly window: TextWindow;
+  private readonly output: LogOutput;
+  private readonly events: TraceEvents;
+  private readonly event: ScannedEvent;
+  private readonly isInObject: boolean;
+  /** Inside a damaged event, or before the first, where brackets and braces mean nothing. */
+  private isLost: boolean;
+  /** The stretch being skipped has been reported. */
+  private isReported = false;
+  /** The last line with text outside any event, such as a log prefix. */
+  private strayLine = 0;
+  /** The first such line since the last event. */
+  private firstStrayLine = 0;
+  /** The last stray brackets and braces, which may be the file's own end. */
+  private strayEnding = '';
+  private hasEvents = false;
+  private eventsAreLines = false;
+  /** Text before this offset has been part of a failed scan. It gets one more, which keeps time linear. */
+  private failedUntil = 0;
+
+  constructor(window: TextWindow, output: LogOutput, events: TraceEvents, isInObject: boolean) {
+    this.window = window;
+    this.output = output;
+    this.events = events;
+    this.event = events.scannerOf(window);
+    this.isInObject = isInObject;
+    this.isLost = !isInObject;
+  }
+
+  /** True once the array is closed. */
+  read(): boolean {
+    const { window, event } = this;
+    const { bytes, end } = window;
+    let at = window.start;
+    while (at < end) {
+      const byte = bytes[at];
+      if (byte === Byte.openBrace) {
+        if (event.scan(at)) at = this.takeEvent();
+        else if (event.end >= end) break;
+        else at = this.skipDamaged();
+      } else if (byte <= Byte.space || byte === Byte.comma) {
+        if (byte === Byte.lineFeed) window.line++;
+        at++;
+      } else if (byte === Byte.closeBracket && !this.isLost && this.strayLine !== window.line) {
+        this.reportStrayLines();
+        window.start = at + 1;
+        return true;
+      } else {
+        this.skipStray(byte);
+        at++;
+      }
+    }
+    window.start = at;
+    return false;
+  }
+
+  /** How the text ended, given that `read` never met the array's end. */
+  finish(): 'closed' | 'open' | 'inEvent' {
+    if (this.window.unreadBytes > 0) return 'inEvent';
+    if (this.strayEnding.endsWith(this.isInObject ? ']}' : ']')) return 'closed';
+    this.reportStrayLines();
+    return 'open';
+  }
+
+  private takeEvent(): number {
+    const { window, event } = this;
+    if (event.has(Field.phase)) {
+      if (this.firstStrayLine !== 0 || this.isLost) this.recover();
+      const fault = this.events.add();
+      if (fault !== null) this.output.problem(window.line, `This event ${fault}, so it was skipped.`);
+      this.hasEvents = true;
+      this.eventsAreLines = event.lineFeeds === 0;
+    } else if (!this.isLost && event.present !== 0) {
+      this.output.problem(window.line, 'This object has no phase ("ph"), so it was skipped.');
+    }
+    window.line += event.lineFeeds;
+    return event.end;
+  }
+
+  private recover(): void {
+    this.reportStrayLines();
+    this.isLost = this.isReported = false;
+    this.strayLine = this.firstStrayLine = 0;
+    this.strayEnding = '';
+  }
+
+  private skipStray(byte: number): void {
+    this.strayLine = this.window.line;
+    this.firstStrayLine ||= this.strayLine;
+    if (byte === Byte.closeBracket) this.strayEnding = ']';
+    else if (byte === Byte.closeBrace && this.strayEnding === ']') this.strayEnding = ']}';
+    else if (byte === Byte.quote && !this.isLost) this.reportDamage(this.strayLine);
+  }
+
+  /** Text before an event on its own line is a log prefix, and text before a bare array is a program's output. */
+  private reportStrayLines(): void {
+    const { firstStrayLine: line } = this;
+    if (line === 0 || line === this.window.line || this.isReported || !(this.hasEvents || this.isInObject))
+      return;
+    this.output.problem(line, 'This line is not part of any event, so it was skipped.');
+  }
+
+  private reportDamage(line: number): void {
+    this.output.problem(line, 'The JSON is damaged here, so one event was skipped.');
+    this.isLost = this.isReported = true;
+  }
+
+  private skipDamaged(): number {
+    const { window, event } = this;
+    const { start, end } = event;
+    const isFirstTry = window.offset + start >= this.failedUntil;
+    if (!this.isLost || (event.present & EVENT_FIELDS) !== 0) this.reportDamage(this.lineToBlame());
+    this.failedUntil = Math.max(this.failedUntil, window.offset + end);
+    // An event that was cut takes in the start of the next.
+    if (isFirstTry) return start + 1;
+    window.line += countLines(window.bytes, start, end);
+    return end;
+  }
+
+  private lineToBlame(): number {
+    const { bytes, line } = this.window;
+    if (this.eventsAreLines) return line;
+    let { end } = this.event;
+    // Good JSON at the start of a line is unexpected only because the line before it was cut.
+    if ('{}"'.includes(String.fromCharCode(bytes[end]))) while (bytes[end - 1] <= Byte.space) end--;
+    return line + countLines(bytes, this.event.start, end);
+  }
+}

@@ -1,0 +1,113 @@
+import { Byte } from '../bytes.ts';
+import type { TextWindow } from '../text-window.ts';
+import { Field } from './fields.ts';
+import { Gap, LONGEST_KEPT_GAP, Next, parseGap } from './gaps.ts';
+import { endOfString, isWordByte } from './json-bytes.ts';
+
+const MOST_GAPS = 20_000;
+const MOST_SUCCESSORS = 16;
+
+/** Checks the syntax of one event after another, and notes where its fields are. It makes no objects. */
+export class EventScanner {
+  /** A bit for each `Field` that the event has. */
+  present = 0;
+  /** By `Field`, without quotes. */
+  readonly starts = new Int32Array(32);
+  readonly ends = new Int32Array(32);
+  start = 0;
+  /** Just past the event, or at the byte that ended a failed scan. */
+  end = 0;
+  lineFeeds = 0;
+  readonly window: TextWindow;
+  private readonly gaps = new Map<string, Gap>();
+  private readonly beforeEvent: Gap;
+
+  constructor(window: TextWindow) {
+    this.window = window;
+    this.beforeEvent = new Gap(window, 0, { end: 0, stack: '', field: Field.unread, next: Next.word });
+  }
+
+  /** False if the object at `start` is damaged, or runs past the window. */
+  scan(start: number): boolean {
+    const { window, starts, ends } = this;
+    const { bytes, view, end } = window;
+    let gap = this.beforeEvent;
+    let at = start;
+    let present = 0;
+    let lineFeeds = 0;
+    this.start = start;
+    for (;;) {
+      const { successors } = gap;
+      const low = view.getInt32(at, true);
+      const high = view.getInt32(at + 4, true);
+      let found: Gap | null = null;
+      candidates: for (let index = 0; index < successors.length; index++) {
+        const candidate = successors[index];
+        if ((low & candidate.lowMask) !== candidate.low || (high & candidate.highMask) !== candidate.high)
+          continue;
+        const { rest } = candidate;
+        const after = at + candidate.length;
+        if (after > end) continue;
+        for (let word = 0; word < rest.length; word++) {
+          if (view.getFloat64(after - 8 - word * 8, true) !== rest[word]) continue candidates;
+        }
+        if (candidate.next === Next.word && isWordByte[bytes[after]] === 0) continue;
+        if (index > 1) {
+          successors[index] = successors[index - 1];
+          successors[index - 1] = candidate;
+        }
+        found = candidate;
+        break;
+      }
+      found ??= this.learn(gap, at);
+      if (found === null) break;
+      gap = found;
+      at += gap.length;
+      lineFeeds += gap.lineFeeds;
+      const { field, next } = gap;
+      if (next === Next.endOfEvent) {
+        this.end = at;
+        this.present = present;
+        this.lineFeeds = lineFeeds;
+        return true;
+      }
+
+      starts[field] = at;
+      present |= 1 << field;
+      if (next === Next.word) {
+        do at++;
+        while (isWordByte[bytes[at]] === 1);
+        ends[field] = at;
+      } else {
+        ends[field] = at = endOfString(window, at);
+        if (bytes[at] !== Byte.quote) {
+          this.end = at;
+          break;
+        }
+        at++;
+      }
+    }
+    this.present = present;
+    return false;
+  }
+
+  private learn(previous: Gap, start: number): Gap | null {
+    const { window, gaps } = this;
+    const parsed = parseGap(window, start, previous.stack);
+    if (typeof parsed === 'number') {
+      this.end = parsed;
+      return null;
+    }
+    if (parsed.end - start > LONGEST_KEPT_GAP) return new Gap(window, start, parsed);
+    if (gaps.size === MOST_GAPS) {
+      gaps.clear();
+      this.beforeEvent.successors.length = 0;
+    }
+    // The length tells apart invalid bytes that decode alike.
+    const key = `${previous.stack} ${parsed.end - start} ${window.text(start, parsed.end)}`;
+    const gap = gaps.get(key) ?? new Gap(window, start, parsed);
+    gaps.set(key, gap);
+    previous.successors[Math.min(previous.successors.length, MOST_SUCCESSORS - 1)] = gap;
+    return gap;
+  }
+}

@@ -1,0 +1,172 @@
+import { CommandKind, NO_ROW, SpanKind } from '../../model/kinds.ts';
+import { NumberMap } from '../number-map.ts';
+import { Field } from './fields.ts';
+import type { Gathered } from './gathered.ts';
+import type { Lane } from './lanes.ts';
+import { Role } from './rows.ts';
+import type { ScannedEvent } from './scanned-event.ts';
+import type { Category, Name } from './vocabulary.ts';
+
+/** Sorts events that have a duration into host spans and what may be device work. */
+export class Intervals {
+  private readonly gathered: Gathered;
+  private readonly programsByBlock = new NumberMap();
+  private readonly triple = new Uint32Array(3);
+
+  constructor(gathered: Gathered) {
+    this.gathered = gathered;
+  }
+
+  addComplete(
+    event: ScannedEvent,
+    category: Category,
+    name: Name,
+    lane: Lane,
+    startUs: number,
+    durationUs: number,
+  ): void {
+    const role = this.roleOf(event, category, name, lane);
+    if (role === Role.host) this.addHostSpan(event, category, name, lane, startUs, durationUs);
+    else if (role === Role.openclCommand && name.stage !== null)
+      this.addStage(event, category, name, lane, startUs, durationUs);
+    else this.hold(event, role, category, name, lane, startUs, durationUs);
+  }
+
+  /** Returns the held row, whose duration is known once all the ends are. */
+  addBegin(event: ScannedEvent, category: Category, name: Name, lane: Lane, startUs: number): number {
+    return this.hold(event, this.roleOf(event, category, name, lane), category, name, lane, startUs, NaN);
+  }
+
+  private roleOf(event: ScannedEvent, { role, text }: Category, name: Name, lane: Lane): number {
+    // ONNX Runtime also writes the fences before and after each node.
+    if (role === Role.onnxNode) return name.text.endsWith('_kernel_time') ? role : Role.host;
+    if (text !== '') return role;
+    if (event.has(Field.hloOp) || lane.process.name.startsWith('/device:')) return Role.xlaOp;
+    if (!event.has(Field.argsId)) return Role.host;
+    // With ChromePerformanceTimingPerKernel, a row's tid is the kernel's name.
+    return lane.hasFractionalTid || (lane.tid !== '' && name.text.startsWith(lane.tid))
+      ? Role.openclCommand
+      : Role.host;
+  }
+
+  private addHostSpan(
+    event: ScannedEvent,
+    category: Category,
+    name: Name,
+    lane: Lane,
+    startUs: number,
+    durationUs: number,
+  ): void {
+    const { gathered } = this;
+    const kind = spanKindOf(category, name);
+    const span = gathered.addSpan(lane, name.id, kind, startUs, durationUs, event.textOffset);
+    const correlation = event.number(name.isOpenClCall ? Field.argsId : Field.correlation);
+    if (category.isSync) {
+      const eventStream = event.text(Field.waitOnStream);
+      gathered.syncRecords.push({
+        name: name.text,
+        lane,
+        correlation,
+        eventStream,
+        eventRecord: event.number(Field.eventRecord),
+      });
+      return;
+    }
+    if (kind === SpanKind.annotation) return;
+    if (!Number.isNaN(correlation)) gathered.addLaunch(correlation, span, lane, startUs);
+    if (kind === SpanKind.wait || name.text === 'clFlush')
+      gathered.hostSyncs.push({ name: name.text, span, startUs, correlation });
+    if (name.isStreamWait) gathered.streamWaitCalls++;
+    if (name.isOpenClBarrier) gathered.barrierCalls.push(correlation);
+  }
+
+  private addStage(
+    event: ScannedEvent,
+    category: Category,
+    name: Name,
+    lane: Lane,
+    startUs: number,
+    durationUs: number,
+  ): void {
+    const { lanes, held, queuedUs, output } = this.gathered;
+    if (name.stage === 'Queued') queuedUs.set(event.number(Field.argsId), startUs);
+    if (name.stage !== 'Execution') return;
+    // The rows of stage mode are one for each command.
+    const row = this.hold(
+      event,
+      Role.openclCommand,
+      category,
+      name,
+      lanes.added(lane.process, 'All queues'),
+      startUs,
+      durationUs,
+    );
+    held.name[row] = output.writer.intern(name.text.slice(0, name.text.lastIndexOf(' (')));
+  }
+
+  private hold(
+    event: ScannedEvent,
+    role: number,
+    category: Category,
+    name: Name,
+    lane: Lane,
+    startUs: number,
+    durationUs: number,
+  ): number {
+    const { gathered } = this;
+    const { held } = gathered;
+    const row = gathered.hold(
+      lane,
+      name.id,
+      spanKindOf(category, name),
+      startUs,
+      durationUs,
+      event.textOffset,
+    );
+    if (role === Role.host) return row;
+    held.role[row] = role;
+    held.commandKind[row] = commandKindOf(category, name);
+    held.correlation[row] = event.number(role === Role.openclCommand ? Field.argsId : Field.correlation);
+    held.bytes[row] = event.number(Field.bytes);
+    if (event.has(Field.block)) held.program[row] = this.programOf(event);
+    if (event.has(Field.grid)) {
+      const { triple } = this;
+      event.readTriple(Field.grid, triple);
+      held.groupsX[row] = triple[0];
+      held.groupsY[row] = triple[1];
+      held.groupsZ[row] = triple[2];
+    }
+    if (role === Role.tensorflowOp || gathered.isOwnExport) gathered.args[row] = event.args();
+    return row;
+  }
+
+  /** Kernels with the same block size share a program, which says nothing else. */
+  private programOf(event: ScannedEvent): number {
+    const { triple } = this;
+    event.readTriple(Field.block, triple);
+    const key = triple[0] + triple[1] * 2 ** 17 + triple[2] * 2 ** 34;
+    let program = this.programsByBlock.get(key);
+    if (program === NO_ROW) {
+      program = this.gathered.output.writer.programs.append({
+        localX: triple[0],
+        localY: triple[1],
+        localZ: triple[2],
+      });
+      this.programsByBlock.set(key, program);
+    }
+    return program;
+  }
+}
+
+function spanKindOf(category: Category, name: Name): number {
+  return (
+    category.spanKind ?? (category.isApi && name.spanKind === SpanKind.host ? SpanKind.api : name.spanKind)
+  );
+}
+
+function commandKindOf({ role, commandKind, text }: Category, name: Name): number {
+  if (role !== Role.device) return name.commandKind ?? CommandKind.kernel;
+  return (
+    commandKind ?? name.commandKind ?? (text === 'mtia_ccp_events' ? CommandKind.other : CommandKind.copy)
+  );
+}

@@ -1,0 +1,76 @@
+import { Byte } from '../bytes.ts';
+import type { ByteMemo } from './byte-memo.ts';
+import { EventScanner } from './event-scanner.ts';
+import { parseObject, unescaped } from './json-bytes.ts';
+
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => 10 ** power);
+
+/** The values of the event that was scanned last. A value in quotes reads as it would without them. */
+export class ScannedEvent extends EventScanner {
+  /** The two parts of the last `number`, which one double may be too coarse to hold. */
+  whole = NaN;
+  fraction = NaN;
+
+  get textOffset(): number {
+    return this.window.offset + this.start;
+  }
+
+  has(field: number): boolean {
+    return (this.present & (1 << field)) !== 0;
+  }
+
+  /** An absent field reads as empty text. */
+  lookUp<T>(field: number, memo: ByteMemo<T>): T {
+    return this.has(field)
+      ? memo.get(this.window, this.starts[field], this.ends[field])
+      : memo.get(this.window, 0, 0);
+  }
+
+  text(field: number): string {
+    return this.has(field) ? unescaped(this.window.text(this.starts[field], this.ends[field])) : '';
+  }
+
+  /** NaN if the field is absent or no finite number. */
+  number(field: number): number {
+    if (!this.has(field)) return (this.whole = NaN);
+    const { bytes } = this.window;
+    const start = this.starts[field];
+    const end = this.ends[field];
+    let at = start;
+    let whole = 0;
+    let digit;
+    for (; (digit = bytes[at] - Byte.zero) >>> 0 <= 9; at++) whole = whole * 10 + digit;
+    let fraction = 0;
+    if (bytes[at] === Byte.dot && end - at <= POWERS_OF_TEN.length) {
+      const first = ++at;
+      for (; (digit = bytes[at] - Byte.zero) >>> 0 <= 9; at++) fraction = fraction * 10 + digit;
+      fraction /= POWERS_OF_TEN[at - first];
+    }
+    if (at !== end || at === start) {
+      const value = at === end ? NaN : Number(this.window.text(start, end));
+      whole = Math.trunc(value);
+      fraction = value - whole;
+    }
+    this.whole = whole;
+    this.fraction = fraction;
+    return whole + fraction < Infinity ? whole + fraction : NaN;
+  }
+
+  /** Puts the first three whole numbers of an array field into `triple`. Missing ones are 1. */
+  readTriple(field: number, triple: Uint32Array): void {
+    const { bytes } = this.window;
+    let at = this.starts[field];
+    for (let axis = 0; axis < 3; axis++) {
+      const first = at;
+      let value = 0;
+      for (let digit; (digit = bytes[at] - Byte.zero) >>> 0 <= 9; at++) value = value * 10 + digit;
+      triple[axis] = at > first ? value : 1;
+      while (at < this.end && (bytes[at] === Byte.comma || bytes[at] <= Byte.space)) at++;
+    }
+  }
+
+  /** Slow, so only for events whose arguments have no fixed names. */
+  args(): Record<string, unknown> {
+    return Object(parseObject(this.window.text(this.start, this.end)).args) as Record<string, unknown>;
+  }
+}

@@ -1,0 +1,204 @@
+import { NO_ROW, SpanKind } from '../../model/kinds.ts';
+import type { LogOutput } from '../log-output.ts';
+import type { TextWindow } from '../text-window.ts';
+import { ByteMemo } from './byte-memo.ts';
+import { Counters } from './counters.ts';
+import { Field } from './fields.ts';
+import { Gathered } from './gathered.ts';
+import { Intervals } from './intervals.ts';
+import type { Lane, Process } from './lanes.ts';
+import { type Marks, Role } from './rows.ts';
+import { ScannedEvent } from './scanned-event.ts';
+import { type Category, categoryOf, type Name, nameOf } from './vocabulary.ts';
+
+const Phase = {
+  complete: 0,
+  begin: 1,
+  end: 2,
+  asyncBegin: 3,
+  asyncEnd: 4,
+  asyncInstant: 5,
+  flow: 6,
+  counter: 7,
+  metadata: 8,
+  instant: 9,
+} as const;
+
+const phases: (number | undefined)[] = [];
+for (const [letters, phase] of Object.entries({
+  X: Phase.complete,
+  B: Phase.begin,
+  E: Phase.end,
+  bS: Phase.asyncBegin,
+  eF: Phase.asyncEnd,
+  nTp: Phase.asyncInstant,
+  stf: Phase.flow,
+  C: Phase.counter,
+  M: Phase.metadata,
+  // Instants, samples, marks, objects, memory dumps, clock syncs, contexts and linked ids: each is a moment.
+  'iIPRNODVvc()=': Phase.instant,
+})) {
+  for (const letter of letters) phases[letter.charCodeAt(0)] = phase;
+}
+const flowSides = new Map([...'stf'].map((letter, index) => [letter.charCodeAt(0), index - 1]));
+
+/** Enough for every category of every tool. */
+const MOST_SIGNS = 1000;
+
+/** Takes each scanned event by its phase. Host spans are written at once, and the rest is gathered for `link`. */
+export class TraceEvents {
+  private readonly gathered: Gathered;
+  private readonly link: (gathered: Gathered) => void;
+  private readonly intervals: Intervals;
+  private readonly counters: Counters;
+  private readonly texts = new ByteMemo((text) => text);
+  private readonly processes: ByteMemo<Process>;
+  private readonly names: ByteMemo<Name>;
+  private readonly categories = new ByteMemo((text) => categoryOf(this.signed(text)));
+  /** Numbers for the ids and scopes that are text. */
+  private readonly numbers = new Map<string, number>();
+  private event!: ScannedEvent;
+
+  constructor(output: LogOutput, link: (gathered: Gathered) => void) {
+    const gathered = (this.gathered = new Gathered(output));
+    this.link = link;
+    this.intervals = new Intervals(gathered);
+    this.counters = new Counters(gathered);
+    this.processes = new ByteMemo((pid) => gathered.lanes.process(pid));
+    this.names = new ByteMemo((text) => nameOf(text, (name) => output.writer.intern(name)));
+  }
+
+  scannerOf(window: TextWindow): ScannedEvent {
+    return (this.event ??= new ScannedEvent(window));
+  }
+
+  addMembers(members: Record<string, unknown>): void {
+    Object.assign(this.gathered.members, members);
+  }
+
+  /** Takes the event that was scanned last. If it cannot, returns words that complete "This event ...". */
+  add(): string | null {
+    const { event, gathered } = this;
+    const letter = event.window.bytes[event.starts[Field.phase]];
+    const phase = event.ends[Field.phase] - event.starts[Field.phase] === 1 ? phases[letter] : undefined;
+    if (phase === undefined) return 'has a phase that the format does not define';
+    if (phase === Phase.metadata) return this.addMetadata();
+    const category = event.lookUp(Field.category, this.categories);
+    if (phase === Phase.flow && (category.hasRedundantFlows || gathered.isOwnExport)) return null;
+
+    if (!(Math.abs(event.number(Field.ts)) < Number.MAX_SAFE_INTEGER)) return 'has no valid time ("ts")';
+    const timeUs = gathered.output.timeUs(event.whole, event.fraction);
+    const name = event.lookUp(Field.name, this.names);
+    const process = event.lookUp(Field.pid, this.processes);
+    const lane = gathered.lanes.lane(process, event.lookUp(Field.tid, this.texts));
+    if (phase !== Phase.complete) return this.addMoment(phase, letter, category, name, lane, timeUs);
+
+    const durationUs = event.number(Field.dur);
+    if (Number.isNaN(durationUs) && event.has(Field.dur)) return 'has no valid duration ("dur")';
+    // Chrome and Kineto write -1 for what had not ended when recording stopped.
+    this.intervals.addComplete(event, category, name, lane, timeUs, durationUs < 0 ? NaN : durationUs);
+    return null;
+  }
+
+  finish(): void {
+    this.link(this.gathered);
+  }
+
+  private addMoment(
+    phase: number,
+    letter: number,
+    category: Category,
+    name: Name,
+    lane: Lane,
+    timeUs: number,
+  ): string | null {
+    const { event, gathered, intervals } = this;
+    const { pairs, flows, lanes, held } = gathered;
+    if (phase === Phase.counter) return this.counters.add(event, name.text, lane.process, timeUs);
+    if (phase === Phase.begin || phase === Phase.end) {
+      const row = phase === Phase.begin ? intervals.addBegin(event, category, name, lane, timeUs) : NO_ROW;
+      addMark(pairs, lane.index, 0, timeUs, row === NO_ROW ? 1 : -1, 0, row);
+    } else if (phase === Phase.instant) {
+      if (event.has(Field.totalAllocated)) this.counters.addTorchMemory(event, lane.process, timeUs);
+      gathered.addSpan(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
+    } else if (phase === Phase.flow) {
+      const row = gathered.hold(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
+      addMark(flows, this.scopeOf(category, lane), this.idOf(), timeUs, flowSides.get(letter)!, name.id, row);
+    } else if (phase === Phase.asyncEnd) {
+      addMark(pairs, this.scopeOf(category, lane), this.idOf(), timeUs, 1, name.id, NO_ROW);
+    } else {
+      const asyncLane = lanes.added(lane.process, `${category.text} (async)`.trim());
+      if (phase === Phase.asyncInstant) {
+        gathered.addSpan(asyncLane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
+        return null;
+      }
+      const row = gathered.hold(
+        asyncLane,
+        name.id,
+        category.isApi ? SpanKind.api : SpanKind.host,
+        timeUs,
+        NaN,
+        event.textOffset,
+      );
+      if (category.role === Role.mxnetOperator) held.role[row] = Role.mxnetEcho;
+      addMark(pairs, this.scopeOf(category, lane), this.idOf(), timeUs, -1, name.id, row);
+    }
+    return null;
+  }
+
+  private addMetadata(): null {
+    const { event, texts, gathered } = this;
+    const what = event.lookUp(Field.name, texts);
+    if (what === 'thread_name') {
+      const process = event.lookUp(Field.pid, this.processes);
+      gathered.lanes.lane(process, event.lookUp(Field.tid, texts)).name = event.lookUp(Field.argsName, texts);
+    } else if (what === 'process_name') {
+      event.lookUp(Field.pid, this.processes).name = event.lookUp(Field.argsName, texts);
+    } else if (what === 'process_labels') {
+      event.lookUp(Field.pid, this.processes).labels = event.lookUp(Field.labels, texts);
+    } else {
+      this.signed(what);
+    }
+    return null;
+  }
+
+  private signed(text: string): string {
+    if (this.gathered.signs.size < MOST_SIGNS) this.gathered.signs.add(text);
+    return text;
+  }
+
+  /** An id means something within its category and, if it is local, its process. Below zero, unlike a lane's. */
+  private scopeOf({ text }: Category, { process }: Lane): number {
+    return this.numberOf(this.event.has(Field.localId) ? `${process.pid}\0${text}` : text);
+  }
+
+  private idOf(): number {
+    const field = this.event.has(Field.localId) ? Field.localId : Field.id;
+    const id = this.event.number(field);
+    return Number.isSafeInteger(id) && id >= 0 ? id : this.numberOf(this.event.lookUp(field, this.texts));
+  }
+
+  private numberOf(text: string): number {
+    let number = this.numbers.get(text);
+    if (number === undefined) this.numbers.set(text, (number = -1 - this.numbers.size));
+    return number;
+  }
+}
+
+function addMark(
+  marks: Marks,
+  scope: number,
+  id: number,
+  timeUs: number,
+  side: number,
+  name: number,
+  event: number,
+): void {
+  const row = marks.add();
+  marks.scope[row] = scope;
+  marks.id[row] = id;
+  marks.timeUs[row] = timeUs;
+  marks.side[row] = side;
+  marks.name[row] = name;
+  marks.event[row] = event;
+}
