@@ -1,0 +1,87 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { button, expectText, headline, openByPath, openPage, PATIENCE, region, runStatus } from './page.ts';
+import { oneDnnLine, writeSample, writeScratch } from './sample-recording.ts';
+
+test('a typed path is completed, a wrong one explained, and an opened one remembered', async () => {
+  const path = writeSample();
+  const { page } = await openPage();
+  await button(page, 'Open…').click();
+  await openByPath(page, `${path}.missing`);
+  await expectText(page.getByRole('dialog').getByRole('alert')).toContain('sample.qscope.missing');
+  await page.getByLabel('Path', { exact: true }).fill(join(dirname(path), 'sam'));
+  await expect.poll(() => page.locator('dialog datalist option').first().getAttribute('value'), PATIENCE).toBe(path);
+  await openByPath(page, path);
+  await expectText(headline(page, 'Kernels')).toContain('30 4.5 ms');
+
+  await button(page, 'Close the run').click();
+  await region(page, 'Recent').getByText('sample.qscope').click();
+  await expectText(headline(page, 'Kernels')).toContain('30 4.5 ms');
+});
+
+test('a file is opened by dropping or uploading it, and an unknown one lists what can be read', async () => {
+  const { page } = await openPage();
+  const drop = async (text: string) => {
+    const dataTransfer = await page.evaluateHandle(`(() => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([${JSON.stringify(text)}], 'dropped.txt'));
+      return transfer;
+    })()`);
+    await page.dispatchEvent('main', 'dragover', { dataTransfer });
+    await page.getByText('Drop to open').waitFor();
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+  };
+  await drop('Dear reader,\n');
+  await expectText(page.getByRole('alert')).toMatch(/oneDNN/);
+  await page.locator('main[aria-busy=false] .start').waitFor();
+  await drop(oneDnnLine('matmul', 1.5));
+  await expectText(headline(page, 'Kernels')).toBe('Kernels measured 1 1.5 ms');
+
+  // Longer than one piece of an upload.
+  await page.keyboard.press('Control+o');
+  await page.locator('input[type=file]').setInputFiles(writeScratch('long.log', oneDnnLine('matmul', 1).repeat(50_000)));
+  await expectText(headline(page, 'Kernels')).toBe('Kernels measured 50,000 50 s');
+});
+
+test('a log is followed as it grows, until it is stopped', async () => {
+  const path = writeScratch('growing.log', oneDnnLine('matmul', 1));
+  const { page } = await openPage();
+  await button(page, 'Follow a growing log…').click();
+  await openByPath(page, path);
+  await expectText(headline(page, 'Kernels')).toBe('Kernels measured 1 1 ms');
+  await expectText(runStatus(page)).toBe('Following');
+  appendFileSync(path, oneDnnLine('eltwise', 3));
+  await expectText(region(page, 'Kernels')).toContain('eltwise 3 ms · 75%');
+  await button(page, 'Stop').click();
+  await expectText(runStatus(page)).toMatch(/Stopped|Finished/);
+  await expectText(headline(page, 'Kernels')).toBe('Kernels measured 2 4 ms');
+});
+
+test('an export asks before it replaces a file, and never replaces its input', async () => {
+  const [input, output] = [writeSample(), writeScratch('out.jsonl', 'precious')];
+  const { page } = await openPage([input]);
+  const dialog = page.getByRole('dialog');
+  await button(page, 'Export').click();
+  await dialog.getByLabel('JSON lines').check();
+  expect(await dialog.getByLabel('Path').inputValue()).toMatch(/\.jsonl$/);
+  await dialog.getByLabel('Path').fill(input);
+  await button(dialog, 'Export').click();
+  await expectText(dialog.getByRole('alert')).toContain('sample.qscope');
+  await dialog.getByLabel('Path').fill(output);
+  await button(dialog, 'Export').click();
+  await button(dialog, 'Replace').waitFor();
+  expect(readFileSync(output, 'utf8')).toBe('precious');
+  await button(dialog, 'Replace').click();
+  await page.getByText(`Saved ${output}`).waitFor();
+  const lines = readFileSync(output, 'utf8').trim().split('\n');
+  expect(lines).toHaveLength(40);
+  expect(JSON.parse(lines[1])).toMatchObject({ name: 'conv', deps: [1], durationUs: 300 });
+});
+
+test('a page that loses its server says so and keeps the run', async () => {
+  const { page, server } = await openPage([writeSample()]);
+  await server.close();
+  await expectText(page.getByRole('alert')).toMatch(/connect|server/i);
+  await expectText(headline(page, 'Kernels')).toContain('30 4.5 ms');
+});
