@@ -12,6 +12,8 @@ interface Props extends Omit<XyCardProps, 'points' | 'x'> {
   isRunningTotal?: boolean;
 }
 
+const COARSE_BUCKETS = 30;
+
 const axisNouns = { time: '', order: 'Commands ', lookups: 'Cache events ' };
 
 /** The sums of these values over the buckets so far. */
@@ -24,6 +26,21 @@ export function runningTotals<Values extends object>(
     for (const key of keys) totals.set(key, (totals.get(key) ?? 0) + Number(point[key]));
     return { ...point, ...Object.fromEntries(totals) };
   });
+  return { ...series, points };
+}
+
+/** Joins neighbouring buckets by adding these values, since a hundred thin bars read as noise. */
+export function coarsened<Values extends object>(
+  series: Series<Values>,
+  keys: (keyof Values)[],
+): Series<Values> {
+  const stride = Math.ceil(series.points.length / COARSE_BUCKETS);
+  const points = [];
+  for (let first = 0; first < series.points.length; first += stride) {
+    const group = series.points.slice(first, first + stride);
+    const last = runningTotals({ ...series, points: group }, keys).points[group.length - 1];
+    points.push({ ...last, start: group[0].start });
+  }
   return { ...series, points };
 }
 

@@ -153,7 +153,7 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
           stackId={shape === 'stack' ? 'stack' : undefined}
           type={isStepped ? 'stepAfter' : 'linear'}
           stroke={shape === 'stack' ? 'none' : colour}
-          strokeWidth={1.6}
+          strokeWidth={isRate ? 1 : 1.6}
           strokeDasharray={shape === 'dashed' ? '4 3' : undefined}
           fill={colour}
           fillOpacity={fillOpacities[shape]}

@@ -88,7 +88,10 @@ export function DataTable<Row>(props: Props<Row>): ReactElement {
 
   return (
     <Card {...card} actions={tools}>
-      <div className="table-frame">
+      <div
+        className="table-frame"
+        style={{ flexBasis: (Math.min(allRows.length || 1.5, 5) + 1) * ROW_PX + 6 }}
+      >
         <div
           className="table"
           role="grid"

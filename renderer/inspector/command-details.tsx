@@ -7,7 +7,7 @@ import { currentTrace, useAnalysis } from '../state/index.ts';
 import { commandKindNames } from '../timeline/describe.ts';
 import { words } from '../views/wording.ts';
 import { EventLink } from './event-link.tsx';
-import { type Field, Fields, Section, trackName } from './parts.tsx';
+import { type Field, Fields, formatInstant, Section, trackName } from './parts.tsx';
 import { EventRecord } from './record.tsx';
 import { Source } from './source.tsx';
 import { Wgsl } from './wgsl.tsx';
@@ -67,8 +67,8 @@ function fieldsOf(trace: Trace, row: number, explanation: CommandExplanation): F
   return [
     ['Kind', `${commandKindNames[commands.kind[row]]} #${commands.stamp[row]}`],
     ['Duration', formatDuration(commands.durationUs[row]), 'measured'],
-    ['Start', formatDuration(commands.startUs[row])],
-    ['Enqueued', !Number.isNaN(commands.enqueueUs[row]) && formatDuration(commands.enqueueUs[row])],
+    ['Start', formatInstant(commands.startUs[row])],
+    ['Enqueued', !Number.isNaN(commands.enqueueUs[row]) && formatInstant(commands.enqueueUs[row])],
     ['Queued for', explanation.queuedUs !== null && formatDuration(explanation.queuedUs)],
     ['Idle before', explanation.idleBeforeUs !== null && formatDuration(explanation.idleBeforeUs)],
     [

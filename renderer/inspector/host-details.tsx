@@ -4,7 +4,7 @@ import { CacheEventFlag, kindNames, NO_ROW, ResourceKind, SpanKind } from '../..
 import type { Trace } from '../../trace/model/trace.ts';
 import { currentTrace } from '../state/index.ts';
 import { cacheEventNames, EventLink } from './event-link.tsx';
-import { Fields, Section, trackName } from './parts.tsx';
+import { Fields, formatInstant, Section, trackName } from './parts.tsx';
 import { EventRecord } from './record.tsx';
 import { Source } from './source.tsx';
 import { Wgsl } from './wgsl.tsx';
@@ -54,7 +54,7 @@ export function SpanDetails({ row }: { row: number }): ReactElement {
               spans.kind[row] !== SpanKind.instant && formatDuration(spans.durationUs[row]),
               'measured',
             ],
-            ['Start', formatDuration(spans.startUs[row])],
+            ['Start', formatInstant(spans.startUs[row])],
             ['Track', trackName(spans.track[row])],
           ]}
         />
@@ -78,7 +78,7 @@ export function CacheEventDetails({ row }: { row: number }): ReactElement {
             ['Cache', strings[events.cache[row]]],
             ['Result', cacheEventNames[events.kind[row]]],
             ['Cost', formatDuration(events.costUs[row]), 'measured'],
-            ['Time', formatDuration(events.timeUs[row])],
+            ['Time', formatInstant(events.timeUs[row])],
             ['Thread', trackName(events.thread[row])],
             ['Avoidable', has(CacheEventFlag.avoidable) && 'an identical object was made before'],
             ['Nested', has(CacheEventFlag.nested) && 'its cost is part of another event'],
@@ -104,7 +104,7 @@ export function AllocationDetails({ row }: { row: number }): ReactElement {
           fields={[
             ['Resource', kindNames(ResourceKind)[resources.kind[allocations.resource[row]]]],
             ['Size', formatBytes(Math.abs(bytes)), 'measured'],
-            ['Time', formatDuration(allocations.timeUs[row])],
+            ['Time', formatInstant(allocations.timeUs[row])],
           ]}
         />
       </Section>

@@ -3,6 +3,7 @@ import { UNKNOWN } from '../../trace/format/units.ts';
 import { NO_ROW } from '../../trace/model/kinds.ts';
 import { type Basis, BasisLabel } from '../components/basis.tsx';
 import { currentTrace } from '../state/index.ts';
+import { formatPosition } from '../timeline/describe.ts';
 
 interface SectionProps {
   title: string;
@@ -50,4 +51,9 @@ export function trackName(track: number): string | null {
   return track === NO_ROW
     ? null
     : [strings[tracks.group[track]], strings[tracks.name[track]]].filter(Boolean).join(' · ');
+}
+
+/** To the nanosecond, since three digits would not tell neighbours apart. */
+export function formatInstant(us: number): string {
+  return Number.isNaN(us) ? UNKNOWN : formatPosition('time', us, 0.001);
 }

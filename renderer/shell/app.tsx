@@ -8,6 +8,7 @@ import { StartScreen } from '../start/start-screen.tsx';
 import { useLoading, useRuns, useSession } from '../state/index.ts';
 import { useUi } from '../actions/ui-state.ts';
 import { Dialogs } from './dialogs.tsx';
+import { hasNoEvents } from './has-no-events.ts';
 import { Notices } from './notices.tsx';
 import { RunScreen } from './run-screen.tsx';
 import { Split } from './split.tsx';
@@ -18,7 +19,7 @@ const Editor = lazy(async () => ({ default: (await import('../editor/editor.tsx'
 
 function Screen(): ReactElement | null {
   const session = useSession((state) => state.session);
-  const isEmpty = useRuns(({ current }) => (current?.trace.strings.length ?? 1) === 1);
+  const isEmpty = useRuns(({ current }) => hasNoEvents(current));
   if (session === null) return null;
   const run = session.current;
   const couldNotOpen = run?.status === 'failed' && run.request === null && isEmpty;

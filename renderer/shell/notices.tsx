@@ -9,6 +9,7 @@ import { perform } from '../actions/commands.ts';
 import { useUpload } from '../actions/open.ts';
 import { showDialog, showTab } from '../actions/ui-state.ts';
 import { isLive, type LoadedRun, useAnalysis, useRuns, useSession } from '../state/index.ts';
+import { hasNoEvents } from './has-no-events.ts';
 
 interface NoticeProps {
   tone: 'danger' | 'warning';
@@ -82,9 +83,10 @@ function faultsOf({ trace, done }: LoadedRun, run: RunState): string {
 }
 
 function RunNotices({ run }: { run: RunState }): ReactElement {
-  const { faults, readError, hasDetails } = useRuns(
+  const { faults, readError, hasDetails, isEmpty } = useRuns(
     useShallow(({ current }) => ({
       faults: current && faultsOf(current, run),
+      isEmpty: hasNoEvents(current),
       readError: current?.error,
       hasDetails: current !== null && current.trace.problems.length + current.trace.errors.length > 0,
     })),
@@ -102,7 +104,7 @@ function RunNotices({ run }: { run: RunState }): ReactElement {
         </Notice>
       )}
       {analysisError && <Notice tone="danger">The analysis failed: {analysisError}</Notice>}
-      {faults && (
+      {faults && !(error && isEmpty) && (
         <Notice
           tone="warning"
           action={hasDetails ? ['Show all', () => showDialog({ kind: 'problems' })] : undefined}

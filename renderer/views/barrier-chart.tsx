@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import type { BarrierCounts } from '../../trace/analysis/index.ts';
 import { formatCount } from '../../trace/format/units.ts';
-import { runningTotals, SeriesCard } from '../charts/series-card.tsx';
+import { coarsened, runningTotals, SeriesCard } from '../charts/series-card.tsx';
 import type { Plot } from '../charts/xy-chart.tsx';
 import { NoDataCard } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
@@ -40,14 +40,10 @@ export function BarrierChart({ analysis, isBrief }: ViewProps & { isBrief?: bool
       note={isBrief ? 'running total' : undefined}
       basis={barriers.issued === null ? 'modelled' : barrierBasis(analysis)}
       actions={!isBrief && toggle}
-      series={
-        isRunningTotal
-          ? runningTotals(
-              barriers.overTime,
-              plots.map(({ key }) => key),
-            )
-          : barriers.overTime
-      }
+      series={(isRunningTotal ? runningTotals : coarsened)(
+        barriers.overTime,
+        plots.map(({ key }) => key),
+      )}
       isRunningTotal={isRunningTotal}
       plots={plots}
       unit="count"

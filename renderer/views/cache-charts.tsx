@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { CacheStats, Series } from '../../trace/analysis/index.ts';
 import { formatCount, formatPercent } from '../../trace/format/units.ts';
-import { runningTotals, SeriesCard } from '../charts/series-card.tsx';
+import { coarsened, runningTotals, SeriesCard } from '../charts/series-card.tsx';
 import { XyCard } from '../charts/xy-card.tsx';
 import type { Plot } from '../charts/xy-chart.tsx';
 import { shareOf } from '../components/share-column.tsx';
@@ -45,16 +45,23 @@ export function HitRateChart({ caches }: { caches: CacheStats[] }): ReactElement
 const lookupPlots: Plot[] = [
   { key: 'misses', label: 'misses', colour: 'var(--series-2)', shape: 'stack' },
   { key: 'hits', label: 'hits', colour: 'var(--series-1)', shape: 'stack' },
-  { key: 'hitRate', label: 'hit rate', colour: 'var(--text-muted)', shape: 'line', isRate: true },
+  { key: 'hitRate', label: 'hit rate', colour: 'var(--text)', shape: 'line', isRate: true },
 ];
 
 export function LookupChart({ cache }: { cache: CacheStats }): ReactElement {
+  const { axis, points } = coarsened(cache.overTime, ['hits', 'misses']);
   return (
     <SeriesCard
       title="Lookups"
       area="lookups"
       basis={cacheBasis(cache)}
-      series={cache.overTime}
+      series={{
+        axis,
+        points: points.map((point) => ({
+          ...point,
+          hitRate: shareOf(point.hits, point.hits + point.misses),
+        })),
+      }}
       plots={lookupPlots}
       unit="count"
     />

@@ -97,15 +97,29 @@ export function CachesView({ analysis: { caches } }: ViewProps): ReactElement {
   return (
     <div className="card-grid caches-view">
       <CacheFigures cache={cache} />
-      <DataTable
-        title="Caches"
-        area="table"
-        rows={caches}
-        columns={cacheColumns}
-        keyOf={(cache) => cache.name}
-        selectedKey={cache.name}
-        onSelect={(cache) => setName(cache.name)}
-      />
+      <div className="cache-tables">
+        <DataTable
+          title="Caches"
+          rows={caches}
+          columns={cacheColumns}
+          keyOf={(cache) => cache.name}
+          selectedKey={cache.name}
+          onSelect={(cache) => setName(cache.name)}
+        />
+        <DataTable
+          title="By thread"
+          rows={cache.byThread}
+          columns={threadColumns}
+          keyOf={(row) => `${row.track}`}
+        />
+        <DataTable
+          title="What varies between misses"
+          rows={cache.varyingKeyParts}
+          columns={keyPartColumns}
+          keyOf={(part) => part.pattern}
+          empty="No one part of the key stands out."
+        />
+      </div>
       <LookupChart cache={cache} />
       <WhatIfChart cache={cache} />
       <DataTable
@@ -118,21 +132,6 @@ export function CachesView({ analysis: { caches } }: ViewProps): ReactElement {
         columns={keyColumns}
         keyOf={(row) => row.key}
         onSelect={(row) => reveal({ table: 'cacheEvents', row: row.firstEvent })}
-      />
-      <DataTable
-        title="By thread"
-        area="threads"
-        rows={cache.byThread}
-        columns={threadColumns}
-        keyOf={(row) => `${row.track}`}
-      />
-      <DataTable
-        title="What varies between misses"
-        area="parts"
-        rows={cache.varyingKeyParts}
-        columns={keyPartColumns}
-        keyOf={(part) => part.pattern}
-        empty="No one part of the key stands out."
       />
     </div>
   );

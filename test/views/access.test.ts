@@ -6,7 +6,9 @@ import { writeSample } from './sample-recording.ts';
 
 async function expectNoFaults(page: Page, where: string) {
   const { violations } = await page.evaluate<axe.AxeResults>(`axe.run({ resultTypes: ['violations'] })`);
-  const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
+  const faults = violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`),
+  );
   expect.soft(faults, where).toEqual([]);
 }
 
@@ -48,7 +50,9 @@ test('the keyboard reaches the tabs, tables, panes and help', async () => {
   await tabTo(async () => (await focused.getAttribute('aria-label')) === 'Resize the tabs');
   const before = (await page.getByRole('tabpanel').boundingBox())!.height;
   await page.keyboard.press('ArrowUp');
-  await expect.poll(async () => (await page.getByRole('tabpanel').boundingBox())!.height, PATIENCE).toBeGreaterThan(before);
+  await expect
+    .poll(async () => (await page.getByRole('tabpanel').boundingBox())!.height, PATIENCE)
+    .toBeGreaterThan(before);
 
   await tabTo(async () => (await focused.getAttribute('role')) === 'tab');
   await page.keyboard.press('ArrowRight');

@@ -11,7 +11,9 @@ test('a typed path is completed, a wrong one explained, and an opened one rememb
   await openByPath(page, `${path}.missing`);
   await expectText(page.getByRole('dialog').getByRole('alert')).toContain('sample.qscope.missing');
   await page.getByLabel('Path', { exact: true }).fill(join(dirname(path), 'sam'));
-  await expect.poll(() => page.locator('dialog datalist option').first().getAttribute('value'), PATIENCE).toBe(path);
+  await expect
+    .poll(() => page.locator('dialog datalist option').first().getAttribute('value'), PATIENCE)
+    .toBe(path);
   await openByPath(page, path);
   await expectText(headline(page, 'Kernels')).toContain('30 4.5 ms');
 
@@ -40,7 +42,9 @@ test('a file is opened by dropping or uploading it, and an unknown one lists wha
 
   // Longer than one piece of an upload.
   await page.keyboard.press('Control+o');
-  await page.locator('input[type=file]').setInputFiles(writeScratch('long.log', oneDnnLine('matmul', 1).repeat(50_000)));
+  await page
+    .locator('input[type=file]')
+    .setInputFiles(writeScratch('long.log', oneDnnLine('matmul', 1).repeat(50_000)));
   await expectText(headline(page, 'Kernels')).toBe('Kernels measured 50,000 50 s');
 });
 

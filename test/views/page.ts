@@ -3,7 +3,7 @@ import { afterAll, expect, onTestFinished } from 'vitest';
 import { launchChromium, startServed } from '../support/app.ts';
 import { scratchFolder } from '../support/environment.ts';
 
-export const PATIENCE = { timeout: 60_000, interval: 25 };
+export const PATIENCE = { timeout: 8_000, interval: 25 };
 
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
@@ -17,11 +17,17 @@ export function watchPage(page: Page) {
 }
 
 /** A page on a server of its own, in a browser that the file's tests share. */
-export async function openPage(args: string[] = [], options: BrowserContextOptions = {}, home = scratchFolder()) {
+export async function openPage(
+  args: string[] = [],
+  options: BrowserContextOptions = {},
+  home = scratchFolder(),
+) {
   browser ??= launchChromium();
   const server = await startServed({ home, args });
   const permissions = ['clipboard-read', 'clipboard-write'];
-  const page = await (await browser).newPage({ viewport: { width: 1280, height: 720 }, permissions, ...options });
+  const page = await (
+    await browser
+  ).newPage({ viewport: { width: 1280, height: 720 }, permissions, ...options });
   onTestFinished(async () => {
     await page.close();
     await server.close();
@@ -38,10 +44,14 @@ export const loaded = (page: Page) => page.locator('main[aria-busy=false]').wait
 export const expectText = (locator: Locator) =>
   expect.poll(async () => (await locator.innerText()).replace(/\s+/g, ' ').trim(), PATIENCE);
 
-export const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true });
-export const region = (within: Page | Locator, name: string) => within.getByRole('region', { name, exact: true });
-export const headline = (page: Page, label: string) => region(page, 'Headline figures').locator(`[data-figure="${label}"]`);
-export const figure = (page: Page, label: string) => page.getByRole('tabpanel').locator(`[data-figure="${label}"]`);
+export const button = (within: Page | Locator, name: string) =>
+  within.getByRole('button', { name, exact: true });
+export const region = (within: Page | Locator, name: string) =>
+  within.getByRole('region', { name, exact: true });
+export const headline = (page: Page, label: string) =>
+  region(page, 'Headline figures').locator(`[data-figure="${label}"]`);
+export const figure = (page: Page, label: string) =>
+  page.getByRole('tabpanel').locator(`[data-figure="${label}"]`);
 export const runStatus = (page: Page) => page.getByRole('status', { name: 'Run status' });
 export const table = (page: Page, name: string) => page.getByRole('grid', { name, exact: true });
 

@@ -1,6 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Avoidable, CacheEventKind, CommandFlag, CommandKind, EdgeReason, TrackKind } from '../../trace/model/kinds.ts';
+import {
+  Avoidable,
+  CacheEventKind,
+  CommandFlag,
+  CommandKind,
+  EdgeReason,
+  TrackKind,
+} from '../../trace/model/kinds.ts';
 import { encodeFileHeader, encodeFrame } from '../../trace/recording/frames.ts';
 import { TraceWriter } from '../../trace/recording/trace-writer.ts';
 import { scratchFolder } from '../support/environment.ts';
@@ -22,15 +29,33 @@ export function writeSample({ name = 'sample.qscope', convUs = 300 } = {}) {
   const adapter = { name: 'SwiftShader', backend: 'vulkan', software: true } as const;
   writer.note({
     type: 'info',
-    info: { title: 'model.mjs', producer: 'Sample', runtime: 'webgpu', adapter, timing: 'kernel', barriers: 'modelled', dependencies: 'complete' },
+    info: {
+      title: 'model.mjs',
+      producer: 'Sample',
+      runtime: 'webgpu',
+      adapter,
+      timing: 'kernel',
+      barriers: 'modelled',
+      dependencies: 'complete',
+    },
   });
-  for (const [name, capacity] of [['pipelines', 2], ['groups', 8]] as const) {
+  for (const [name, capacity] of [
+    ['pipelines', 2],
+    ['groups', 8],
+  ] as const) {
     writer.note({ type: 'cache', name, capacity, policy: 'lru', perThread: false, holds: 'other' });
   }
   const thread = writer.addTrack(TrackKind.thread, 'Main', 'Host');
   const track = writer.addTrack(TrackKind.queue, 'Queue', 'GPU');
-  const [input, features] = ['input', 'features'].map((label) => writer.resources.append({ label: text(label) }));
-  writer.allocations.append({ resource: features, timeUs: 0, deltaBytes: 2 ** 20, location: text(`${script}:1`) });
+  const [input, features] = ['input', 'features'].map((label) =>
+    writer.resources.append({ label: text(label) }),
+  );
+  writer.allocations.append({
+    resource: features,
+    timeUs: 0,
+    deltaBytes: 2 ** 20,
+    location: text(`${script}:1`),
+  });
   writer.allocations.append({ resource: input, timeUs: 1, deltaBytes: 2 ** 19 });
   const program = writer.programs.append({
     code: text('@compute @workgroup_size(64)\nfn main() { let x: f32 = 1.0; } // done'),
@@ -55,13 +80,34 @@ export function writeSample({ name = 'sample.qscope', convUs = 300 } = {}) {
     for (const index of [0, 1, 2]) lookUp('pipelines', `shape ${index}`, false, at + 2 + index * 30);
     lookUp('groups', 'only', step > 0, at + 95);
     const add = (name: string, startUs: number, durationUs: number, rest: object) =>
-      writer.commands.append({ track, thread, name: text(name), stamp: writer.commands.count + 1, enqueueUs: at + 99, startUs: at + startUs, durationUs, ...rest });
+      writer.commands.append({
+        track,
+        thread,
+        name: text(name),
+        stamp: writer.commands.count + 1,
+        enqueueUs: at + 99,
+        startUs: at + startUs,
+        durationUs,
+        ...rest,
+      });
     const addKernel = (name: string, startUs: number, durationUs: number, edge: object, rest = {}) => {
       const to = add(name, startUs, durationUs, { flags: CommandFlag.barrier, ...rest });
-      writer.edges.append({ from: to - 1, to, reason: EdgeReason.readAfterWrite, resource: features, ...edge });
+      writer.edges.append({
+        from: to - 1,
+        to,
+        reason: EdgeReason.readAfterWrite,
+        resource: features,
+        ...edge,
+      });
     };
     add('upload input', 100, 20, { kind: CommandKind.upload, bytes: 4096 });
-    addKernel('conv', 200, convUs, { resource: input }, { program, groupsX: 8, groupsY: 2, groupsZ: 1, location: text(`${script}:3`) });
+    addKernel(
+      'conv',
+      200,
+      convUs,
+      { resource: input },
+      { program, groupsX: 8, groupsY: 2, groupsZ: 1, location: text(`${script}:3`) },
+    );
     addKernel('relu', 520, 50, {});
     addKernel(ODD_NAME, 600, 100, { avoidable: Avoidable.neverWritten });
   }

@@ -1,6 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { button, expectRows, expectText, figure, headline, openByPath, openPage, PATIENCE, region, showTab, table } from './page.ts';
+import {
+  button,
+  expectRows,
+  expectText,
+  figure,
+  headline,
+  openByPath,
+  openPage,
+  PATIENCE,
+  region,
+  showTab,
+  table,
+} from './page.ts';
 import { ODD_NAME, oneDnnLine, writeSample, writeScratch } from './sample-recording.ts';
 
 test('a run opens on its figures, timeline and charts together', async () => {
@@ -16,7 +28,9 @@ test('a run opens on its figures, timeline and charts together', async () => {
   await expectText(region(page, 'Caches')).toContain('pipelines 0% groups 90%');
   await expectText(region(page, 'Kernels')).toContain('conv 3 ms · 66.7%');
 
-  const charts = ['Barriers', 'Caches', 'Kernels'].map((name) => region(page, name).locator('.recharts-surface'));
+  const charts = ['Barriers', 'Caches', 'Kernels'].map((name) =>
+    region(page, name).locator('.recharts-surface'),
+  );
   for (const picture of [page.getByTestId('timeline'), ...charts]) {
     const { y, height } = (await picture.boundingBox())!;
     expect(height).toBeGreaterThan(40);
@@ -47,7 +61,9 @@ test('the kernel table sorts, filters, copies safely and leads to the inspector'
   await page.getByLabel('Filter Kernels').fill('');
   await table(page, 'Kernels').press('End');
   const inspector = region(page, 'Inspector');
-  await expectText(region(inspector, 'Command')).toMatch(/kernel #2 Duration 300 µs measured Start 200(\.0+)? µs.*Workgroups 8 × 2 × 1 Group size 64 × 1 × 1/);
+  await expectText(region(inspector, 'Command')).toMatch(
+    /kernel #2 Duration 300 µs measured Start 200(\.0+)? µs.*Workgroups 8 × 2 × 1 Group size 64 × 1 × 1/,
+  );
   await expectText(region(inspector, 'Waits for 1')).toContain('upload input #1 read after write of input');
   await expectText(inspector.locator('.wanted')).toBe('3conv(input);');
   expect(await region(inspector, 'WGSL').locator('.keyword').allInnerTexts()).toEqual(['fn', 'let']);
@@ -64,10 +80,20 @@ test('the barrier, cache and memory tabs give their figures and lead to events',
   await showTab(page, 'Barriers');
   await expectText(figure(page, 'Minimum')).toBe('Minimum modelled 3');
   await expectText(figure(page, 'Avoidable')).toMatch(/^Avoidable modelled 10 /);
-  await expectRows(page, 'What forced them').toContainEqual(['10', 'relu', 'conv', 'features', 'read after write', 'no']);
+  await expectRows(page, 'What forced them').toContainEqual([
+    '10',
+    'relu',
+    'conv',
+    'features',
+    'read after write',
+    'no',
+  ]);
 
   await showTab(page, 'Caches');
-  await expectRows(page, 'Caches').toEqual([['pipelines', '0', '30', '0%'], ['groups', '9', '1', '90%']]);
+  await expectRows(page, 'Caches').toEqual([
+    ['pipelines', '0', '30', '0%'],
+    ['groups', '9', '1', '90%'],
+  ]);
   await expectText(figure(page, 'Misses')).toBe('Misses measured 30 3 cold · 27 capacity');
   await expectText(figure(page, 'Enough')).toBe('Enough modelled 3 of 3 keys');
   await expectText(region(page, 'Hit rate by capacity')).toContain('now: 2');
@@ -80,7 +106,14 @@ test('the barrier, cache and memory tabs give their figures and lead to events',
   await showTab(page, 'Memory');
   await expectText(figure(page, 'In use at the end')).toContain('1 MiB');
   await expectText(figure(page, 'Uploads')).toBe('Uploads measured 10 40 KiB · 200 µs');
-  await expectRows(page, 'Memory by label').toContainEqual(['features', 'model.mjs:1', '1', '1 MiB', '1 MiB', '1 MiB']);
+  await expectRows(page, 'Memory by label').toContainEqual([
+    'features',
+    'model.mjs:1',
+    '1',
+    '1 MiB',
+    '1 MiB',
+    '1 MiB',
+  ]);
   await table(page, 'Memory by label').getByText('input').click();
   await expectText(region(inspector, 'Allocation')).toContain('Size 512 KiB');
 });
@@ -106,7 +139,9 @@ test('a step, or a drag on a chart, limits every figure', async () => {
   await scope.selectOption('Whole run');
   await expectText(region(page, 'Barriers')).toContain('issued 30');
 
-  const { x, y, width, height } = (await region(page, 'Barriers').locator('.recharts-cartesian-grid').boundingBox())!;
+  const { x, y, width, height } = (await region(page, 'Barriers')
+    .locator('.recharts-cartesian-grid')
+    .boundingBox())!;
   const pointAt = async (share: number) => {
     await page.mouse.move(x + width * share, y + height / 2, { steps: 2 });
     await expectText(page.locator('.tooltip')).toMatch(new RegExp(`up to ${Math.floor(share * 9.7)}\\.`));
@@ -122,7 +157,10 @@ test('a step, or a drag on a chart, limits every figure', async () => {
 test('a chart is saved as an image of what it shows', async () => {
   const { page } = await openPage([writeSample()]);
   await region(page, 'Barriers').locator('.recharts-area-curve').first().waitFor();
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save Barriers as an image').click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    button(page, 'Save Barriers as an image').click(),
+  ]);
   expect(download.suggestedFilename()).toBe('barriers-modelled.png');
   const png = readFileSync(await download.path()).toString('base64');
   const issuedPixels = await page.evaluate<number>(`(async () => {
@@ -147,7 +185,8 @@ test('two runs are compared', async () => {
 });
 
 test('an untimed log shows no invented times, and each empty view says why', async () => {
-  const log = '[1] conv, gws: (8, 1, 1), lws: (), deps: ()\n[2] Barrier\n[3] relu, gws: (8, 1, 1), lws: (), deps: ()\n';
+  const log =
+    '[1] conv, gws: (8, 1, 1), lws: (), deps: ()\n[2] Barrier\n[3] relu, gws: (8, 1, 1), lws: (), deps: ()\n';
   const { page } = await openPage([writeScratch('engine.log', log)]);
   await expectText(headline(page, 'Wall time')).toBe('Wall time unknown');
   await expectText(headline(page, 'Kernels')).toBe('Kernels measured 2');
@@ -159,7 +198,8 @@ test('an untimed log shows no invented times, and each empty view says why', asy
 });
 
 test("an imported event's own record is read when it is selected", async () => {
-  const event = '{"ph":"X","cat":"kernel","name":"gemm","pid":0,"tid":7,"ts":10,"dur":5,"args":{"device":0,"stream":7,"id":9007199254740993,"grid":[4,2,1]}}';
+  const event =
+    '{"ph":"X","cat":"kernel","name":"gemm","pid":0,"tid":7,"ts":10,"dur":5,"args":{"device":0,"stream":7,"id":9007199254740993,"grid":[4,2,1]}}';
   const { page } = await openPage([writeScratch('trace.json', `{"traceEvents":[${event}]}`)]);
   await region(page, 'Kernels').getByText('gemm').last().click();
   await expectText(region(page, 'In the log')).toContain('id 9007199254740993 grid [4,2,1]');
