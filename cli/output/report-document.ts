@@ -8,6 +8,7 @@ import { findingBlock } from './finding-blocks.ts';
 import { summaryRows } from './report-summary.ts';
 
 const LISTED_NOTES = 5;
+const LISTED_GAPS = 3;
 
 /** The answer comes first: what to change, then the figures behind it. */
 export function reportDocument(trace: Trace, analysis: Analysis, kernelCount: number): Block[] {
@@ -19,6 +20,7 @@ export function reportDocument(trace: Trace, analysis: Analysis, kernelCount: nu
     { type: 'heading', text: 'Findings' },
     ...(findings.length > 0 ? findings.map(findingBlock) : [{ type: 'paragraph', text: 'None.' } as const]),
     ...timeBlocks(analysis),
+    ...idleBlocks(trace, analysis),
     ...kernelBlocks(analysis, kernelCount),
     ...cacheBlocks(analysis),
     ...noteBlocks(
@@ -50,7 +52,7 @@ function warningBlocks(trace: Trace): Block[] {
   return [{ type: 'paragraph', text: 'This file was cut short. The figures cover what could be read.' }];
 }
 
-function timeBlocks({ time, idle, gpu }: Analysis): Block[] {
+function timeBlocks({ time }: Analysis): Block[] {
   if (time === null) return [];
   const { wallUs, kernelsUs, transfersUs, compilesUs, hostUs, waitingUs } = time;
   const parts = {
@@ -63,20 +65,33 @@ function timeBlocks({ time, idle, gpu }: Analysis): Block[] {
   const rows = Object.entries(parts).map(([name, us]) =>
     us === null ? [name, 'not timed', ''] : [name, formatDuration(us), formatPercent(us / wallUs)],
   );
-  const blocks: Block[] = [
+  return [
     { type: 'heading', text: `Where ${formatDuration(wallUs)} went` },
     { type: 'table', rows, firstNumeric: 1 },
   ];
-  if (idle === null || idle.byCause.length === 0) return blocks;
-  const idleRows = idle.byCause.map(({ cause, timeUs }) => [
+}
+
+function idleBlocks({ spans, strings }: Trace, { idle, gpu }: Analysis): Block[] {
+  if (idle === null || idle.byCause.length === 0) return [];
+  const causes = idle.byCause.map(({ cause, timeUs }) => [
     idleCauseLabels[cause],
     formatDuration(timeUs),
     formatPercent(timeUs / (gpu.idleUs ?? timeUs)),
   ]);
+  const gaps = idle.longest.slice(0, LISTED_GAPS).map(({ startUs, durationUs, cause, culprit }) => {
+    const names =
+      culprit === null
+        ? []
+        : [shortName(strings[spans.name[culprit.row]]), strings[spans.location[culprit.row]]];
+    return [
+      `${formatDuration(durationUs)} at ${formatDuration(startUs)}`,
+      [idleCauseLabels[cause], ...names].filter(Boolean).join(', '),
+    ];
+  });
   return [
-    ...blocks,
     { type: 'heading', text: `Why the device idled for ${formatDuration(gpu.idleUs)}` },
-    { type: 'table', rows: idleRows, firstNumeric: 1 },
+    { type: 'table', rows: causes, firstNumeric: 1 },
+    { type: 'table', header: ['Longest gaps', 'Cause'], rows: gaps },
   ];
 }
 

@@ -52,14 +52,15 @@ function dependenciesLine({
   return `${known === 'partial' ? 'at least ' : ''}${plural(edges, 'edge')}${note}, depth ${formatCount(depth)}`;
 }
 
-function criticalPathLine({ criticalPath }: Analysis): string | null {
+function criticalPathLine({ criticalPath, dependencies }: Analysis): string | null {
   if (criticalPath === null) return null;
   const { count, lengthUs, deviceUs, parallelism } = criticalPath;
   const length =
     lengthUs === null
       ? plural(count, 'command')
       : `${formatDuration(lengthUs)}, with ${formatDuration(deviceUs)} in ${plural(count, 'command')}`;
-  return parallelism === null ? length : `${length}; parallelism ${parallelism.toFixed(2)}`;
+  const bound = dependencies.known === 'partial' ? 'at most ' : '';
+  return parallelism === null ? length : `${length}; parallelism ${bound}${parallelism.toFixed(2)}`;
 }
 
 function barriersLine({

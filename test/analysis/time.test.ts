@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { analyze, scopeOfSteps } from '../../trace/analysis/index.ts';
+import { TrackKind } from '../../trace/model/kinds.ts';
+import { traceFrom } from '../support/traces.ts';
 import { repeat, sketch } from './sketch.ts';
 
 const events = fc.array(
@@ -54,6 +56,8 @@ test('each idle gap gets its cause', () => {
     kernel b 110+10 enqueued=108
     wait map 109+91
     kernel c 210+10 enqueued=205
+    host step 200+200
+    host loadBatch 225+70
     kernel d 300+10 enqueued=298
     kernel e 380+10 enqueued=311
     kernel f 450+10 enqueued=312 barrier
@@ -67,7 +71,7 @@ test('each idle gap gets its cause', () => {
     ['barrier', 60],
     ['unknown', 50],
   ]);
-  expect(gaps.map(({ culprit }) => culprit?.row)).toEqual([0, 1, undefined, undefined, undefined, undefined]);
+  expect(gaps.map(({ culprit }) => culprit?.row)).toEqual([0, 1, 3, undefined, undefined, undefined]);
 });
 
 test('a command waits on the host until its submit', () => {
@@ -132,6 +136,22 @@ test('memory has its peak, and a range starts with what was live before it', () 
     liveBytesAtEnd: 55,
     allocations: 1,
   });
+});
+
+test('without allocations, memory is the sum of the counters in bytes', () => {
+  const trace = traceFrom((writer) => {
+    const [first, second, other] = ['bytes', 'bytes', '%'].map((unit) =>
+      writer.addTrack(TrackKind.counter, 'memory', 'GPU', unit),
+    );
+    const samples = [
+      [first, 0, 100],
+      [first, 20, 10],
+      [second, 10, 50],
+      [other, 15, 99],
+    ];
+    for (const [track, timeUs, value] of samples) writer.counters.append({ track, timeUs, value });
+  });
+  expect(analyze(trace).memory).toMatchObject({ peakBytes: 150, liveBytesAtEnd: 60, allocations: null });
 });
 
 describe('steps', () => {

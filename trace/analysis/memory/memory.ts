@@ -4,8 +4,17 @@ import { allRows, groupRows, rowsWhere } from '../math/rows.ts';
 import type { Memory, MemoryGroup } from '../results/memory.ts';
 import { Buckets } from '../view/buckets.ts';
 import { includesTime, type TraceView } from '../view/trace-view.ts';
+import { allocationsFromCounters } from './counters.ts';
 
 const LISTED_GROUPS = 200;
+
+type Totals = Omit<Memory, 'allocations' | 'byLabel'>;
+const UNKNOWN_TOTALS: Totals = {
+  peakBytes: null,
+  liveBytesAtEnd: null,
+  peakAllocation: null,
+  overTime: { axis: 'order', points: [] },
+};
 
 export interface MemoryAnalysis {
   summary: Memory;
@@ -16,6 +25,28 @@ export interface MemoryAnalysis {
 }
 
 export function memoryOf(view: TraceView): MemoryAnalysis {
+  const { trace } = view;
+  const none = new Int32Array(0);
+  const unlisted = { peakAllocation: null, allocations: null, byLabel: [] };
+  if (trace.allocations.count === 0) {
+    // Counters give the total, and nothing about single buffers.
+    const allocations = allocationsFromCounters(trace);
+    const totals =
+      allocations === null ? UNKNOWN_TOTALS : totalsOf({ ...view, trace: { ...trace, allocations } }).totals;
+    return { summary: { ...totals, ...unlisted }, changes: none, takes: none };
+  }
+  const { timeUs, deltaBytes } = trace.allocations;
+  const { totals, changes } = totalsOf(view);
+  const takes = rowsWhere(changes, (row) => deltaBytes[row] > 0 && includesTime(view, timeUs[row]));
+  const byLabel = groupRows(changes, groupIds(trace), trace.strings.length * 2)
+    .map((rows) => groupOf(view, rows))
+    .filter((group) => group.peakBytes > 0)
+    .sort((a, b) => b.peakBytes - a.peakBytes)
+    .slice(0, LISTED_GROUPS);
+  return { summary: { ...totals, allocations: takes.length, byLabel }, changes, takes };
+}
+
+function totalsOf(view: TraceView): { totals: Totals; changes: Int32Array } {
   const { trace, scope, window } = view;
   const { timeUs, deltaBytes, count } = trace.allocations;
   const endUs = scope === null || window === null ? Infinity : window.endUs;
@@ -23,26 +54,12 @@ export function memoryOf(view: TraceView): MemoryAnalysis {
     allRows(count),
     (row) => Number.isFinite(deltaBytes[row]) && !(timeUs[row] >= endUs),
   );
-  const takes = rowsWhere(changes, (row) => deltaBytes[row] > 0 && includesTime(view, timeUs[row]));
-  if (count === 0) {
-    const overTime = { axis: view.extent.axis, points: [] };
-    const summary = { peakBytes: null, liveBytesAtEnd: null, peakAllocation: null, allocations: null };
-    return { summary: { ...summary, overTime, byLabel: [] }, changes, takes };
-  }
   const { peakBytes, liveBytesAtEnd, peakRow } = usageOf(view, changes);
-  const byLabel = groupRows(changes, groupIds(trace), trace.strings.length * 2)
-    .map((rows) => groupOf(view, rows))
-    .filter((group) => group.peakBytes > 0)
-    .sort((a, b) => b.peakBytes - a.peakBytes);
-  const summary = {
-    peakBytes,
-    liveBytesAtEnd,
-    peakAllocation: peakRow === NO_ROW ? null : peakRow,
-    allocations: takes.length,
-    overTime: overTime(view, changes),
-    byLabel: byLabel.slice(0, LISTED_GROUPS),
+  const peakAllocation = peakRow === NO_ROW ? null : peakRow;
+  return {
+    totals: { peakBytes, liveBytesAtEnd, peakAllocation, overTime: overTime(view, changes) },
+    changes,
   };
-  return { summary, changes, takes };
 }
 
 /** By allocation: its resource's label, or else the line that made the resource, numbered after the labels. */

@@ -41,7 +41,7 @@ export interface IdleGap {
   cause: IdleCause;
   /** The command that ended the gap. */
   nextCommand: number;
-  /** The compile or wait behind it, if that is the cause. */
+  /** The compile or wait behind it, or the innermost host span that covers most of it. */
   culprit: EventRef | null;
 }
 

@@ -1,9 +1,8 @@
 import { CommandFlag, NO_ROW } from '../../model/kinds.ts';
-import type { Table } from '../../model/schema.ts';
-import type { EventRef } from '../results/common.ts';
 import type { Idle, IdleCause, IdleGap } from '../results/time.ts';
 import type { TraceView } from '../view/trace-view.ts';
 import type { Activity } from './activity.ts';
+import { nameCulprits } from './idle-culprits.ts';
 
 const LISTED_GAPS = 20;
 const causes: IdleCause[] = ['compile', 'sync', 'host', 'launch', 'barrier', 'unknown'];
@@ -61,10 +60,7 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     keepIfLong(longest, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
   }
 
-  for (const gap of longest) {
-    if (gap.cause === 'compile') gap.culprit = mostOverlapping(view.trace.spans, view.compiles, gap);
-    if (gap.cause === 'sync') gap.culprit = mostOverlapping(view.trace.spans, view.waits, gap);
-  }
+  nameCulprits(view, longest);
   const byCause = causes
     .map((cause, index) => ({ cause, timeUs: totalsUs[index], gaps: gapCounts[index] }))
     .filter(({ timeUs }) => timeUs > 1e-6)
@@ -88,18 +84,4 @@ function firstCommandOfEachInterval({ trace, commands }: TraceView, { device }: 
     if (opensIt && firstCommands[interval] === NO_ROW) firstCommands[interval] = row;
   }
   return firstCommands;
-}
-
-function mostOverlapping(spans: Table<'spans'>, rows: Int32Array, gap: IdleGap): EventRef | null {
-  let best = NO_ROW;
-  let bestUs = 0;
-  for (let index = 0; index < rows.length; index++) {
-    const startUs = spans.startUs[rows[index]];
-    const endUs = Math.min(startUs + spans.durationUs[rows[index]], gap.startUs + gap.durationUs);
-    const overlapUs = endUs - Math.max(startUs, gap.startUs);
-    if (!(overlapUs > bestUs)) continue;
-    best = rows[index];
-    bestUs = overlapUs;
-  }
-  return best === NO_ROW ? null : { table: 'spans', row: best };
 }
