@@ -1,0 +1,177 @@
+// The calls made for every dispatch have wrappers of their own, which V8 can specialise.
+import { attach, stateOf } from '../attached-state.ts';
+import { copyOfData, dataWindow, isDescriptor, rereadable } from '../descriptors.ts';
+import type { Method, Patcher } from '../patcher.ts';
+import type { SetBindGroupArguments } from '../state/bind-group.ts';
+import { type ComputeNatives, ComputePass } from '../state/compute-pass.ts';
+import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
+import { Touch } from '../state/footprint.ts';
+import type { Pipeline } from '../state/pipeline.ts';
+import { addUse, type Resource } from '../state/resource.ts';
+
+const PASS = 'GPUComputePassEncoder';
+const INDIRECT_BYTES = 12;
+const PATCHED_ABOVE = new Set([
+  'constructor',
+  'setPipeline',
+  'setBindGroup',
+  'dispatchWorkgroups',
+  'dispatchWorkgroupsIndirect',
+  'end',
+]);
+
+export function computeNatives(patcher: Patcher): ComputeNatives {
+  const { beginComputePass } = patcher.natives<GPUCommandEncoder>('GPUCommandEncoder');
+  const { end, setPipeline, setBindGroup, pushDebugGroup, popDebugGroup, writeTimestamp } =
+    patcher.natives<ComputeNatives>(PASS);
+  return { beginComputePass, end, setPipeline, setBindGroup, pushDebugGroup, popDebugGroup, writeTimestamp };
+}
+
+export function patchComputePasses(patcher: Patcher): void {
+  patchBeginning(patcher);
+
+  patcher.replace(
+    PASS,
+    'setPipeline',
+    (native) =>
+      function (this: unknown, ...args: unknown[]) {
+        const pass = stateOf<ComputePass>(this);
+        if (pass === undefined) return native.apply(this, args);
+        native.apply(pass.current, args);
+        const { capture, pipelines } = pass.encoder.device;
+        capture.nowUs();
+        if ((pass.pipeline = stateOf<Pipeline>(args[0]))) pipelines.use(pass.pipeline);
+        return capture.commit();
+      },
+  );
+
+  patcher.replace(
+    PASS,
+    'setBindGroup',
+    (native) =>
+      function (this: unknown, ...args: SetBindGroupArguments) {
+        const pass = stateOf<ComputePass>(this);
+        if (pass === undefined) return native.apply(this, args);
+        if (args.length === 3) return setWithOffsets(pass, native, args);
+        native.apply(pass.current, args);
+        return pass.setBindGroup(pass.encoder.device, args[0], args[1], args[2], args[3], args[4]);
+      },
+  );
+
+  patcher.replace(
+    PASS,
+    'dispatchWorkgroups',
+    (native) =>
+      function (this: unknown, ...args: number[]) {
+        const pass = stateOf<ComputePass>(this);
+        if (pass === undefined) return native.apply(this, args);
+        pass.beforeDispatch();
+        native.apply(pass.current, args);
+        const command = pass.afterDispatch();
+        command.groupsX = Number(args[0]);
+        command.groupsY = args.length > 1 ? Number(args[1] ?? 1) : 1;
+        command.groupsZ = args.length > 2 ? Number(args[2] ?? 1) : 1;
+        return undefined;
+      },
+  );
+
+  patcher.replace(
+    PASS,
+    'dispatchWorkgroupsIndirect',
+    (native) =>
+      function (this: unknown, ...args: unknown[]) {
+        const pass = stateOf<ComputePass>(this);
+        if (pass === undefined) return native.apply(this, args);
+        pass.beforeDispatch();
+        native.apply(pass.current, args);
+        const command = pass.afterDispatch();
+        const buffer = (command.indirectBuffer = stateOf<Resource>(args[0]));
+        const uses = (command.uses = [...command.uses]);
+        // Its barriers follow from `indirectBuffer`, so it has no runtime use here.
+        if (buffer) addUse(uses, buffer.use(0, Touch.read, Number(args[1]), INDIRECT_BYTES));
+        command.detail ||= pass.encoder.device.capture.writer.intern('{"indirect":true}');
+        return undefined;
+      },
+  );
+
+  patcher.replace(
+    PASS,
+    'end',
+    (native) =>
+      function (this: unknown, ...args: unknown[]) {
+        const pass = stateOf<ComputePass>(this);
+        native.apply(pass?.current ?? this, args);
+        pass?.ended();
+      },
+  );
+
+  forwardOtherMethods(patcher);
+}
+
+function setWithOffsets(
+  pass: ComputePass,
+  native: Method,
+  [index, group, given]: SetBindGroupArguments,
+): void {
+  const offsets = rereadable(given);
+  native.call(pass.current, index, group, offsets);
+  pass.setBindGroup(pass.encoder.device, index, group, offsets);
+}
+
+function patchBeginning(patcher: Patcher): void {
+  const natives = computeNatives(patcher);
+  patcher.replace<object>('GPUCommandEncoder', 'beginComputePass', (native) => {
+    return function (this: unknown, ...args: [GPUComputePassDescriptor?]) {
+      const encoder = stateOf<Encoder>(this);
+      if (encoder === undefined || !isDescriptor(args[0])) return native.apply(this, args);
+      const timing = encoder.state === 'open' ? encoder.device.passTiming : 'off';
+      const label = args[0]?.label;
+      const given = args[0]?.timestampWrites;
+      const ownWrites = given && { querySet: given.querySet, endOfPassWriteIndex: given.endOfPassWriteIndex };
+
+      const pair = timing === 'whole' || (timing === 'split' && !given) ? encoder.takePair() : undefined;
+      if (pair && given) stampBetweenPasses(natives, encoder, pair, 'beginningOfPassWriteIndex');
+      const pass =
+        pair && !given ? native.call(this, { label, timestampWrites: pair }) : native.apply(this, args);
+
+      encoder.state = encoder.state === 'open' ? 'in-pass' : 'closed';
+      attach(pass, new ComputePass(encoder, pass, natives, { timing, label, pair, ownWrites }));
+      return pass;
+    };
+  });
+}
+
+/** Every other method, known today or not, must reach the current native pass. What one sets is set again after a split. */
+function forwardOtherMethods(patcher: Patcher): void {
+  const members = Object.entries(Object.getOwnPropertyDescriptors(patcher.prototypeOf(PASS)));
+  for (const [name] of members.filter(([name, { value }]) => value && !PATCHED_ABOVE.has(name))) {
+    patcher.replace(
+      PASS,
+      name,
+      (native) =>
+        function (this: unknown, ...args: unknown[]) {
+          const pass = stateOf<ComputePass>(this);
+          const result = native.apply(pass?.current ?? this, args);
+          if (pass?.encoder.device.passTiming === 'split' && name.startsWith('set')) {
+            const [key, kept] =
+              name === 'setImmediates' ? immediates(...(args as ImmediatesArguments)) : [name, args];
+            const steps = (pass.restoreSteps ??= new Map());
+            steps.delete(key);
+            steps.set(key, (next: unknown) => native.apply(next, kept));
+          }
+          return result;
+        },
+    );
+  }
+}
+
+type ImmediatesArguments = [
+  rangeOffset: number,
+  data: GPUAllowSharedBufferSource,
+  offset?: number,
+  size?: number,
+];
+
+function immediates(...[rangeOffset, ...data]: ImmediatesArguments): [key: string, args: unknown[]] {
+  return [`${rangeOffset}+${dataWindow(...data)[1]}`, [rangeOffset, copyOfData(...data)]];
+}

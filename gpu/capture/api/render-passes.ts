@@ -1,0 +1,141 @@
+import { CommandKind } from '../../../trace/model/kinds.ts';
+import { Use } from '../../../trace/rules/runtime-barriers.ts';
+import { attach, stateOf } from '../attached-state.ts';
+import { rereadableArgument, withMembers } from '../descriptors.ts';
+import type { Patcher } from '../patcher.ts';
+import type { SetBindGroupArguments } from '../state/bind-group.ts';
+import { Command } from '../state/command.ts';
+import type { Device } from '../state/device.ts';
+import { Drawing } from '../state/drawing.ts';
+import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
+import { Touch } from '../state/footprint.ts';
+import type { Pipeline } from '../state/pipeline.ts';
+import { computeNatives } from './compute-passes.ts';
+
+const PASS = 'GPURenderPassEncoder';
+const BUNDLE_ENCODER = 'GPURenderBundleEncoder';
+const INDIRECT_DRAWS = [
+  'drawIndirect',
+  'drawIndexedIndirect',
+  'multiDrawIndirect',
+  'multiDrawIndexedIndirect',
+];
+
+/** A render pass is one command, with everything that its draws and bundles use. */
+class RenderPass extends Drawing {
+  readonly encoder: Encoder;
+  readonly command = new Command(CommandKind.render, 0, []);
+  readonly outerDebugGroups: number;
+  /** The program has queries of its own on it, so it is timed from empty passes around it. */
+  isBracketed = false;
+  isEnded = false;
+  label = '';
+
+  constructor(encoder: Encoder) {
+    super(encoder.device);
+    this.encoder = encoder;
+    this.outerDebugGroups = encoder.debugGroups.length;
+  }
+
+  useAttachments({ colorAttachments, depthStencilAttachment: depth }: GPURenderPassDescriptor): void {
+    const written = (isLoaded: boolean): number => Touch.write | (isLoaded ? Touch.read : 0);
+    for (const color of colorAttachments) {
+      if (!color) continue;
+      this.useObject(color.view, Use.write, written(color.loadOp === 'load'));
+      this.useObject(color.resolveTarget, Use.write, Touch.write);
+    }
+    if (!depth) return;
+    const loads = [depth.depthLoadOp, depth.stencilLoadOp];
+    // A read-only aspect has no load operation.
+    if (!loads.some(Boolean)) this.useObject(depth.view, Use.fragmentStageRead, Touch.read);
+    else this.useObject(depth.view, Use.write, written(loads.includes('load')));
+  }
+}
+
+export function patchRenderPasses(patcher: Patcher): void {
+  const natives = computeNatives(patcher);
+  const prepareAttachments = rereadableArgument(0, 'colorAttachments');
+
+  patcher.replace<object>('GPUCommandEncoder', 'beginRenderPass', (native) => {
+    return function (this: unknown, ...args: [GPURenderPassDescriptor]) {
+      const encoder = stateOf<Encoder>(this);
+      if (encoder === undefined || !args[0] || typeof args[0] !== 'object') return native.apply(this, args);
+      prepareAttachments(args);
+      const [descriptor] = args;
+      const pass = new RenderPass(encoder);
+      const pair = (pass.command.pair = encoder.takePair());
+      pass.isBracketed = Boolean(pair && descriptor.timestampWrites);
+      if (pass.isBracketed) stampBetweenPasses(natives, encoder, pair!, 'beginningOfPassWriteIndex');
+      else if (pair) args[0] = withMembers(descriptor, { timestampWrites: pair });
+      const nativePass = native.apply(this, args);
+
+      encoder.state = encoder.state === 'open' ? 'in-pass' : 'closed';
+      pass.label = descriptor.label ?? '';
+      pass.useAttachments(descriptor);
+      attach(nativePass, pass);
+      return nativePass;
+    };
+  });
+
+  patcher.observe(PASS, 'end', (pass: RenderPass) => {
+    const { encoder, command, firstPipeline } = pass;
+    if (pass.isEnded || encoder.state !== 'in-pass') return;
+    pass.isEnded = true;
+    encoder.state = 'open';
+    encoder.debugGroups.length = Math.min(encoder.debugGroups.length, pass.outerDebugGroups);
+    if (pass.isBracketed) stampBetweenPasses(natives, encoder, command.pair!, 'endOfPassWriteIndex');
+    const { capture } = encoder.device;
+    command.name = capture.text(pass.label || firstPipeline?.name || 'Render pass');
+    command.detail = capture.text(
+      JSON.stringify({ draws: pass.draws, debugGroup: encoder.debugGroups.at(-1)?.path }),
+    );
+    command.program = firstPipeline?.key.program ?? command.program;
+    command.uses = [...pass.uses.values()];
+    encoder.add(command);
+  });
+
+  patcher.observe(
+    PASS,
+    'executeBundles',
+    (pass: RenderPass, [bundles]: [Iterable<GPURenderBundle>]) => {
+      for (const bundle of bundles) pass.execute(stateOf<Drawing>(bundle));
+    },
+    { prepare: rereadableArgument(0) },
+  );
+
+  patcher.observe('GPUDevice', 'createRenderBundleEncoder', (device: Device, _, bundleEncoder: object) =>
+    attach(bundleEncoder, new Drawing(device)),
+  );
+  patcher.observe(BUNDLE_ENCODER, 'finish', (drawing: Drawing, _, bundle: object) => attach(bundle, drawing));
+  for (const type of [PASS, BUNDLE_ENCODER]) patchDrawing(patcher, type);
+}
+
+function patchDrawing(patcher: Patcher, type: string): void {
+  patcher.observe(type, 'setPipeline', (drawing: Drawing, [native]: [GPURenderPipeline]) => {
+    const { capture, pipelines } = drawing.device;
+    const pipeline = (drawing.pipeline = stateOf<Pipeline>(native));
+    capture.nowUs();
+    if (pipeline !== undefined) pipelines.use(pipeline);
+    capture.commit();
+  });
+  patcher.observe(
+    type,
+    'setBindGroup',
+    (drawing: Drawing, args: SetBindGroupArguments) => drawing.setBindGroup(drawing.device, ...args),
+    { prepare: rereadableArgument(2) },
+  );
+  patcher.observe(type, 'setVertexBuffer', (drawing: Drawing, [, buffer]: unknown[]) =>
+    drawing.useObject(buffer, Use.vertexInput, Touch.read),
+  );
+  patcher.observe(type, 'setIndexBuffer', (drawing: Drawing, [buffer]: unknown[]) =>
+    drawing.useObject(buffer, Use.indexInput, Touch.read),
+  );
+  for (const name of ['draw', 'drawIndexed'])
+    patcher.observe(type, name, (drawing: Drawing) => drawing.draw());
+  for (const name of INDIRECT_DRAWS) {
+    patcher.observe(type, name, (drawing: Drawing, [buffer, , , countBuffer]: unknown[]) => {
+      for (const read of [buffer, countBuffer]) drawing.useObject(read, Use.indirect, Touch.read);
+      drawing.draw();
+    });
+  }
+}

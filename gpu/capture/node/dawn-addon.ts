@@ -1,0 +1,110 @@
+import { isMainThread } from 'node:worker_threads';
+import { isSharedArrayBuffer } from 'node:util/types';
+import type { AdapterInfo, TimingMode } from '../../../trace/model/notes.ts';
+import {
+  adapterChoiceOfRun,
+  adapterOptionsFor,
+  EXACT_TIMESTAMPS_FLAG,
+  PLATFORM_BACKEND,
+} from '../../device/open-adapter.ts';
+import { offerSoftwareDriver } from '../../device/software-driver.ts';
+import { copyOfData } from '../descriptors.ts';
+import type { Interfaces } from '../host.ts';
+import { replaceMethod } from '../patcher.ts';
+import { watchForEventCallback } from './event-pump.ts';
+
+export interface DawnAddon {
+  create(flags: string[]): GPU;
+  globals: Interfaces;
+}
+
+const BACKENDS: Record<string, AdapterInfo['backend']> = {
+  vulkan: 'vulkan',
+  vk: 'vulkan',
+  d3d12: 'd3d12',
+  d3d: 'd3d12',
+  metal: 'metal',
+  opengl: 'opengl',
+  opengles: 'opengl',
+};
+
+/** Dawn crashes if the object from `create()` is collected, and capture reads times after the program lets go. */
+const instances: unknown[] = [];
+let backend = PLATFORM_BACKEND;
+
+/** The backend of the latest instance. */
+export function dawnBackend(): AdapterInfo['backend'] {
+  return backend;
+}
+
+/** Calls back with every copy of Dawn that this thread loads, however it is imported, before its importer sees it. */
+export function onDawnLoaded(listener: (addon: DawnAddon) => void): void {
+  replaceMethod(
+    process,
+    'dlopen',
+    (dlopen) =>
+      function (this: unknown, ...args: [{ exports?: Partial<DawnAddon> }]) {
+        const result = dlopen.apply(this, args);
+        const { exports } = args[0];
+        if (typeof exports?.create === 'function' && exports.globals?.GPUDevice)
+          listener(exports as DawnAddon);
+        return result;
+      },
+  );
+}
+
+/** Makes the addon find an adapter, take the one that the run asks for, and time exactly. */
+export function prepareAddon(addon: DawnAddon, timing: TimingMode): void {
+  const choice = adapterChoiceOfRun();
+  replaceMethod(
+    addon,
+    'create',
+    (create) =>
+      function (this: unknown, ...args: [string[]]) {
+        if (isMainThread) offerSoftwareDriver(choice);
+        const [flags] = args;
+        if (Array.isArray(flags) && flags.every((flag) => typeof flag === 'string')) {
+          const named = flags.findLast((flag) => flag.startsWith('backend='))?.slice('backend='.length);
+          backend = named === undefined ? PLATFORM_BACKEND : (BACKENDS[named.toLowerCase()] ?? 'unknown');
+          if (timing !== 'off') args[0] = withExactTimestamps(flags);
+        }
+        instances.push(create.apply(this, args));
+        return instances.at(-1);
+      },
+  );
+
+  const { GPU, GPUAdapter, GPUQueue } = addon.globals;
+  if (choice !== 'auto') {
+    replaceMethod(
+      GPU?.prototype,
+      'requestAdapter',
+      (request) =>
+        function (this: unknown, options?: object) {
+          return request.call(this, { ...options, ...adapterOptionsFor(choice) });
+        },
+    );
+  }
+  watchForEventCallback(GPUAdapter?.prototype);
+
+  // Dawn crashes on shared memory, which a page may pass and threaded WebAssembly does.
+  replaceMethod(
+    GPUQueue?.prototype,
+    'writeBuffer',
+    (write) =>
+      function (this: unknown, ...args: WriteArguments) {
+        const data = args[2];
+        if (!isSharedArrayBuffer(ArrayBuffer.isView(data) ? data.buffer : data))
+          return write.apply(this, args);
+        return write.call(this, args[0], args[1], copyOfData(data, args[3], args[4]));
+      },
+  );
+}
+
+type WriteArguments = [GPUBuffer, number, GPUAllowSharedBufferSource, number?, number?];
+
+/** Of two flags with one name Dawn keeps the last, so the program's own list is extended. */
+function withExactTimestamps(flags: string[]): string[] {
+  const [name, toggle] = EXACT_TIMESTAMPS_FLAG.split('=');
+  const own = flags.findLast((flag) => flag.startsWith(`${name}=`));
+  return [...flags, own ? `${own},${toggle}` : EXACT_TIMESTAMPS_FLAG];
+}

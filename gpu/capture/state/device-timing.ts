@@ -1,0 +1,81 @@
+import { GpuTimer } from '../../timing/gpu-timer.ts';
+import type { Capture } from '../capture.ts';
+import type { Patcher } from '../patcher.ts';
+
+/** Reading times costs a submit, so small submits share one. */
+const READ_INTERVAL_MS = 15;
+const READ_AT_PAIRS = 1024;
+/** Times older than this are fetched without waiting for the event loop, where the host can. */
+const OVERDUE_US = 50_000;
+/** For a kernel that never ends. */
+const LONGEST_BLOCK_US = 5_000_000;
+
+// A program's fake timers are no concern of ours.
+const { setTimeout: later } = globalThis;
+
+/** Decides when one device's timestamps are read, so that few are lost and the program is not held up. */
+export class DeviceTiming {
+  readonly timer: GpuTimer;
+  private readonly capture: Capture;
+  /** Node aborts if a worker is terminated with a GPU promise pending, so none may outlive the program's own. */
+  private readonly mayReadAlone: boolean;
+  private isReadScheduled = false;
+  private lastCheckUs = 0;
+
+  constructor(capture: Capture, device: GPUDevice, patcher: Patcher) {
+    this.capture = capture;
+    this.timer = new GpuTimer(unobservedDevice(device, patcher), capture.recorder);
+    this.mayReadAlone = !(capture.host.isWorker && capture.host.pumpEvents);
+  }
+
+  afterSubmit(): void {
+    const { timer, capture } = this;
+    if (!this.mayReadAlone) {
+      if (timer.unresolvedCount >= READ_AT_PAIRS) this.finishNow();
+      return;
+    }
+    if (timer.unresolvedCount >= READ_AT_PAIRS) timer.resolve();
+    if (!this.isReadScheduled) {
+      if (timer.isIdle) return;
+      this.isReadScheduled = true;
+      this.lastCheckUs = capture.recentUs;
+      later(() => {
+        this.isReadScheduled = false;
+        timer.resolve();
+      }, READ_INTERVAL_MS);
+    } else if (capture.recentUs - this.lastCheckUs > OVERDUE_US) {
+      // The program has not let a timer run.
+      this.lastCheckUs = capture.recentUs;
+      timer.resolve();
+      capture.host.pumpEvents?.();
+      timer.readMapped();
+    }
+  }
+
+  /** Blocks until all times are written, where the host can. Returns whether they are. */
+  finishNow(): boolean {
+    const { timer, capture } = this;
+    const { pumpEvents } = capture.host;
+    if (pumpEvents === undefined) return timer.isIdle;
+    timer.resolve();
+    const deadlineUs = capture.nowUs() + LONGEST_BLOCK_US;
+    while (!timer.isIdle && capture.nowUs() < deadlineUs) {
+      pumpEvents();
+      timer.readMapped();
+    }
+    return true;
+  }
+}
+
+/** As much of a device as the timer uses, on the runtime's own methods. */
+function unobservedDevice(device: GPUDevice, patcher: Patcher): GPUDevice {
+  const { createBuffer, createCommandEncoder, createQuerySet } = patcher.natives<GPUDevice>('GPUDevice');
+  const { submit } = patcher.natives<GPUQueue>('GPUQueue');
+  return {
+    createQuerySet: createQuerySet.bind(device),
+    createBuffer: (descriptor: unknown) => patcher.unpatched(createBuffer.call(device, descriptor)),
+    createCommandEncoder: (descriptor: unknown) =>
+      patcher.unpatched(createCommandEncoder.call(device, descriptor)),
+    queue: { submit: submit.bind(device.queue) },
+  } as unknown as GPUDevice;
+}

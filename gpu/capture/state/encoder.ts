@@ -1,0 +1,65 @@
+import type { QueryPair } from '../../timing/query-pool.ts';
+import type { Method } from '../patcher.ts';
+import type { Command } from './command.ts';
+import type { Device } from './device.ts';
+
+export interface DebugGroup {
+  name: string;
+  /** With the names of the groups around it. */
+  path: string;
+  startUs: number;
+  /** The string id of the `detail` of commands inside it. */
+  detail: number;
+}
+
+/** A `GPUCommandEncoder`, and then the `GPUCommandBuffer` that it becomes. */
+export class Encoder {
+  readonly device: Device;
+  readonly native: GPUCommandEncoder;
+  commands: Command[] = [];
+  /** Its own open groups, then those of its open pass. */
+  readonly debugGroups: DebugGroup[] = [];
+  /** Only an open encoder takes extra passes. In any other state they would add to the program's errors. */
+  state: 'open' | 'in-pass' | 'closed' = 'open';
+
+  constructor(device: Device, native: GPUCommandEncoder) {
+    this.device = device;
+    this.native = native;
+  }
+
+  /** So that an encoder and its passes can be treated alike. */
+  get encoder(): Encoder {
+    return this;
+  }
+
+  add(command: Command): void {
+    if (this.debugGroups.length > 0) command.detail ||= this.debugGroups.at(-1)!.detail;
+    this.commands.push(command);
+  }
+
+  /** Queries for the next command, unless it cannot be timed. */
+  takePair(): QueryPair | undefined {
+    return this.state === 'open' ? this.device.timing?.timer.take() : undefined;
+  }
+
+  discard(pair: QueryPair | undefined): void {
+    if (pair !== undefined) this.device.timing?.timer.discard(pair);
+  }
+}
+
+/** The runtime's methods with which capture adds passes of its own. */
+export interface PassNatives {
+  beginComputePass: Method;
+  end: Method;
+}
+
+/** Writes one timestamp from an empty pass, for work that takes none itself or has the program's own. */
+export function stampBetweenPasses(
+  natives: PassNatives,
+  encoder: Encoder,
+  writes: GPUComputePassTimestampWrites,
+  index: 'beginningOfPassWriteIndex' | 'endOfPassWriteIndex',
+): void {
+  const timestampWrites = { querySet: writes.querySet, [index]: writes[index] };
+  natives.end.call(natives.beginComputePass.call(encoder.native, { timestampWrites }));
+}
