@@ -155,8 +155,11 @@ export class GpuTimer {
     const seenUs = this.recorder.nowUs();
     const words = new Uint32Array(staging.getMappedRange(0, bytes));
     for (let index = 0; index < pairs.length; index++) {
-      pairs[index].beginUs = this.deviceUs(words, offsets[index] / 4);
-      pairs[index].endUs = this.deviceUs(words, offsets[index] / 4 + 2);
+      const pair = pairs[index];
+      const beginUs = this.deviceUs(words, offsets[index] / 4);
+      // A query that an invalid submit never wrote still holds its last reading.
+      pair.endUs = beginUs === pair.beginUs ? NaN : this.deviceUs(words, offsets[index] / 4 + 2);
+      pair.beginUs = beginUs;
     }
     staging.unmap();
     this.spareStaging.push(staging);

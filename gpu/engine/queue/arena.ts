@@ -1,0 +1,47 @@
+import { type BarrierState, FRESH } from '../../../trace/rules/runtime-barriers.ts';
+import { BufferUsage } from '../../device/buffer-usage.ts';
+
+const ARENA_BYTES = 256 * 1024;
+/** The largest that WebGPU may ask of a uniform's offset. */
+export const ARENA_ALIGNMENT = 256;
+
+/** A uniform's size is a multiple of 16, even where its last member ends sooner. */
+export function valueBytes(value: Uint8Array): number {
+  return (value.length + 15) & ~15;
+}
+
+/**
+ * Carries by-value uniforms and small uploads. They go up in one write before each submit, so they split no
+ * pass and make no dependency. That write takes its turn on the queue, so one buffer is enough.
+ */
+export class Arena implements BarrierState {
+  readonly buffer: GPUBuffer;
+  barrierState: number = FRESH;
+  private readonly bytes = new Uint8Array(ARENA_BYTES);
+  private used = 0;
+
+  constructor(device: GPUDevice) {
+    const usage = BufferUsage.uniform | BufferUsage.copySource | BufferUsage.copyTarget;
+    this.buffer = device.createBuffer({ size: ARENA_BYTES, usage });
+  }
+
+  get freeBytes(): number {
+    return ARENA_BYTES - this.used;
+  }
+
+  /** Returns its offset. Zeros follow it. */
+  add(value: Uint8Array): number {
+    const offset = this.used;
+    this.bytes.set(value, offset);
+    this.used += (value.length + ARENA_ALIGNMENT - 1) & -ARENA_ALIGNMENT;
+    return offset;
+  }
+
+  upload(queue: GPUQueue): void {
+    if (this.used === 0) return;
+    queue.writeBuffer(this.buffer, 0, this.bytes.buffer, 0, this.used);
+    this.bytes.fill(0, 0, this.used);
+    this.used = 0;
+    this.barrierState = FRESH;
+  }
+}

@@ -1,0 +1,157 @@
+import { CommandFlag, CommandKind } from '../../../trace/model/kinds.ts';
+import type { GpuTimer } from '../../timing/gpu-timer.ts';
+import type { QueryPair } from '../../timing/query-pool.ts';
+import { wordAligned } from '../request.ts';
+import { type Arena, ARENA_ALIGNMENT } from './arena.ts';
+import type { BufferState } from './buffers.ts';
+import type { Command } from './command.ts';
+import type { DeviceContext } from './device-context.ts';
+
+/** Turns commands into WebGPU calls, one command buffer at a time. */
+export class Encoder {
+  /** Staging memory in the open command buffer. */
+  stagedBytes = 0;
+  private readonly context: DeviceContext;
+  private readonly arena: Arena;
+  private readonly timer: GpuTimer | null;
+  private readonly timesEachKernel: boolean;
+  private encoder: GPUCommandEncoder | null = null;
+  private pass: GPUComputePassEncoder | null = null;
+  private pipelineInPass: GPUComputePipeline | null = null;
+  private readonly groupsInPass: (GPUBindGroup | null)[];
+  private readonly timed: QueryPair[] = [];
+  private readonly doomed: GPUBuffer[] = [];
+
+  constructor(context: DeviceContext, arena: Arena, timer: GpuTimer | null) {
+    this.context = context;
+    this.arena = arena;
+    this.timer = timer;
+    this.timesEachKernel = timer !== null && context.facts.settings.timing === 'kernel';
+    this.groupsInPass = Array.from({ length: context.facts.limits.maxBindGroups }, () => null);
+  }
+
+  hasRoomFor({ values, operandCount }: Command): boolean {
+    let bytes = 0;
+    for (let operand = 0; operand < operandCount; operand++) {
+      const value = values[operand];
+      if (value !== null) bytes += value.length + ARENA_ALIGNMENT;
+    }
+    return bytes <= this.arena.freeBytes;
+  }
+
+  /** Returns `CommandFlag.startsPass` or 0. */
+  encode(command: Command, row: number): number {
+    if (command.kind === CommandKind.kernel) return this.dispatch(command, row);
+    if (command.bytes > 0) this.transfer(command, row);
+    return 0;
+  }
+
+  /** Stands in for the zeros that WebGPU gives a new buffer. Like those, it is no command of the program's. */
+  zero(buffer: BufferState): void {
+    this.outsidePass().clearBuffer(memoryOf(buffer), 0, buffer.boundBytes);
+  }
+
+  endPass(): void {
+    this.pass?.end();
+    this.pass = null;
+  }
+
+  /** Destroying a buffer would spoil the open command buffer, should that use it. */
+  destroyWhenSafe(buffer: GPUBuffer): void {
+    if (this.encoder === null) buffer.destroy();
+    else this.doomed.push(buffer);
+  }
+
+  submit(): void {
+    const { device, log } = this.context;
+    const commands = this.outsidePass().finish();
+    this.encoder = null;
+    this.stagedBytes = 0;
+    this.arena.upload(device.queue);
+    const submittedUs = log.nowUs();
+    device.queue.submit([commands]);
+    for (const pair of this.timed.splice(0))
+      this.timer!.submitted(pair, pair.command, pair.flags, submittedUs);
+    for (const buffer of this.doomed.splice(0)) buffer.destroy();
+  }
+
+  private dispatch(command: Command, row: number): number {
+    const startsPass = this.pass === null || this.timesEachKernel;
+    if (startsPass) this.beginPass(row);
+    else if (this.timer !== null) this.timed.at(-1)!.flags = CommandFlag.timesWholePass;
+    const pass = this.pass!;
+    const { pipeline, groups, kernel } = command.program!;
+    if (pipeline !== this.pipelineInPass) pass.setPipeline((this.pipelineInPass = pipeline));
+    for (let index = 0; index < groups.length; index++) {
+      const { first, end, dynamicOffsets } = groups[index];
+      const bindGroup = command.bindGroups[index];
+      if (dynamicOffsets.length > 0) {
+        for (let operand = first, uniform = 0; operand < end; operand++) {
+          if (kernel.bindings[operand].type !== 'uniform') continue;
+          const value = command.values[operand];
+          dynamicOffsets[uniform++] = value === null ? 0 : this.arena.add(value);
+        }
+        pass.setBindGroup(index, bindGroup, dynamicOffsets);
+      } else if (bindGroup !== this.groupsInPass[index]) pass.setBindGroup(index, bindGroup);
+      this.groupsInPass[index] = bindGroup;
+    }
+    const { groupsX, groupsY, groupsZ } = command;
+    // Dawn warns on stderr of an empty dispatch, and converts each argument at a cost.
+    if (groupsY === 1 && groupsZ === 1 && groupsX > 0) pass.dispatchWorkgroups(groupsX);
+    else if (groupsX * groupsY * groupsZ > 0) pass.dispatchWorkgroups(groupsX, groupsY, groupsZ);
+    return startsPass ? CommandFlag.startsPass : 0;
+  }
+
+  private beginPass(row: number): void {
+    const encoder = this.outsidePass();
+    this.pass =
+      this.timer === null
+        ? encoder.beginComputePass()
+        : encoder.beginComputePass({ timestampWrites: this.pairFor(row) });
+    this.pipelineInPass = null;
+    this.groupsInPass.fill(null);
+  }
+
+  private transfer(command: Command, row: number): void {
+    const encoder = this.outsidePass();
+    if (this.timer === null) return this.move(command, encoder);
+    // Timestamps exist only at pass boundaries, so a transfer is timed between two empty passes.
+    const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = this.pairFor(row);
+    encoder.beginComputePass({ timestampWrites: { querySet, beginningOfPassWriteIndex } }).end();
+    this.move(command, encoder);
+    encoder.beginComputePass({ timestampWrites: { querySet, endOfPassWriteIndex } }).end();
+  }
+
+  private move(command: Command, encoder: GPUCommandEncoder): void {
+    const { kind, buffers, sourceOffset, targetOffset, staging } = command;
+    const bytes = wordAligned(command.bytes);
+    const target = kind === CommandKind.readback ? staging! : memoryOf(buffers[command.operandCount - 1]!);
+    if (kind === CommandKind.clear) encoder.clearBuffer(target, targetOffset, bytes);
+    else if (kind !== CommandKind.upload) {
+      encoder.copyBufferToBuffer(memoryOf(buffers[0]!), sourceOffset, target, targetOffset, bytes);
+    } else if (staging === null) {
+      const offset = this.arena.add(command.values[0]!);
+      encoder.copyBufferToBuffer(this.arena.buffer, offset, target, targetOffset, bytes);
+    } else {
+      encoder.copyBufferToBuffer(staging, 0, target, targetOffset, bytes);
+      this.stagedBytes += bytes;
+    }
+  }
+
+  private pairFor(row: number): QueryPair {
+    const pair = this.timer!.take();
+    pair.command = row;
+    pair.flags = 0;
+    this.timed.push(pair);
+    return pair;
+  }
+
+  private outsidePass(): GPUCommandEncoder {
+    this.endPass();
+    return (this.encoder ??= this.context.device.createCommandEncoder());
+  }
+}
+
+function memoryOf(buffer: BufferState): GPUBuffer {
+  return buffer.allocation!.value.buffer;
+}

@@ -1,0 +1,124 @@
+import { TrackKind } from '../../../trace/model/kinds.ts';
+import { UserError } from '../../../trace/model/user-error.ts';
+import type { GpuTimer } from '../../timing/gpu-timer.ts';
+import { PAIRS_PER_SET } from '../../timing/query-pool.ts';
+import type { Outcome } from '../events.ts';
+import type { DeviceContext } from './device-context.ts';
+import type { Encoder } from './encoder.ts';
+
+/** Few enough that the device starts early, and enough that the submit costs little for each. */
+const COMMANDS_PER_SUBMIT = 512;
+const STAGED_BYTES_PER_SUBMIT = 16 * 2 ** 20;
+const TIMING_INTERVAL_MS = 10;
+
+export interface Submission extends Outcome {
+  commands: number;
+}
+
+export interface SubmissionListener {
+  onSubmissionDone(): void;
+  onDeviceBroken(error: Error): void;
+}
+
+/** Submits command buffers and follows them to their end. No promise is pending while the device is idle. */
+export class Submissions {
+  /** What the commands being encoded will share. */
+  open: Submission = newSubmission();
+  /** Commands encoded or submitted, and not known to be finished. */
+  inFlight = 0;
+  private readonly context: DeviceContext;
+  private readonly encoder: Encoder;
+  private readonly timer: GpuTimer | null;
+  private readonly listener: SubmissionListener;
+  private readonly running = new Set<Submission>();
+  private readonly commandsPerSubmit: number;
+  private readonly counterTrack: number;
+  private timingTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    context: DeviceContext,
+    encoder: Encoder,
+    timer: GpuTimer | null,
+    listener: SubmissionListener,
+  ) {
+    this.context = context;
+    this.encoder = encoder;
+    this.timer = timer;
+    this.listener = listener;
+    const { settings, adapter } = context.facts;
+    // With two submits inside the limit, the device works on one while the host fills the other.
+    this.commandsPerSubmit = Math.min(COMMANDS_PER_SUBMIT, Math.ceil(settings.inFlightLimit / 2));
+    this.counterTrack = context.log.writer.addTrack(TrackKind.counter, 'Commands in flight', adapter.name);
+  }
+
+  /** Counts a command just encoded. */
+  join(): void {
+    const { open } = this;
+    this.inFlight++;
+    const isFull =
+      ++open.commands >= this.commandsPerSubmit || this.encoder.stagedBytes >= STAGED_BYTES_PER_SUBMIT;
+    if (isFull) this.submit();
+  }
+
+  submit(): void {
+    const submission = this.open;
+    if (submission.commands === 0) return;
+    const { device, faults, log } = this.context;
+    const startUs = log.nowUs();
+    this.open = newSubmission();
+    this.running.add(submission);
+    this.encoder.submit();
+    const fault = faults.take();
+    const end = (): void => this.end(submission);
+    device.queue.onSubmittedWorkDone().then(end, end);
+    this.readTimesSoon();
+    const endUs = log.nowUs();
+    this.recordInFlight(endUs);
+    log.submitted(startUs, endUs);
+    // Every command was checked alone, so this is the device's fault, and no buffer can be trusted now.
+    if (fault !== null) this.listener.onDeviceBroken(new UserError(`The device refused a submit: ${fault}`));
+  }
+
+  failAll(error: Error): void {
+    for (const submission of [...this.running, this.open]) Object.assign(submission, { isDone: true, error });
+    this.running.clear();
+    this.open = newSubmission();
+    this.inFlight = 0;
+  }
+
+  async finishTiming(): Promise<void> {
+    clearTimeout(this.timingTimer);
+    await this.timer?.finish();
+  }
+
+  private end(submission: Submission): void {
+    if (!this.running.delete(submission)) return;
+    submission.isDone = true;
+    this.inFlight -= submission.commands;
+    const { log } = this.context;
+    const nowUs = log.nowUs();
+    this.recordInFlight(nowUs);
+    log.commit(nowUs);
+    this.listener.onSubmissionDone();
+  }
+
+  /** Reading times costs a submit of its own, so small submits share one. */
+  private readTimesSoon(): void {
+    const { timer } = this;
+    if (timer === null) return;
+    if (timer.unresolvedCount >= PAIRS_PER_SET / 2) timer.resolve();
+    this.timingTimer ??= setTimeout(() => {
+      this.timingTimer = undefined;
+      timer.resolve();
+    }, TIMING_INTERVAL_MS);
+  }
+
+  private recordInFlight(timeUs: number): void {
+    const value = this.inFlight - this.open.commands;
+    this.context.log.writer.counters.append({ track: this.counterTrack, timeUs, value });
+  }
+}
+
+function newSubmission(): Submission {
+  return { isDone: false, error: null, commands: 0 };
+}

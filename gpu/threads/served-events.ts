@@ -1,0 +1,55 @@
+import { CommandEvent, DONE, type EventOwner, HostEvent } from '../engine/events.ts';
+import { errorToSend, type Mail } from './messages.ts';
+
+/** Nobody awaits these themselves: the worker awaits its own twins of them. */
+const NO_OWNER = null as unknown as EventOwner;
+
+/**
+ * The device thread's twins of one worker's events. A twin is dropped once the worker has said that it knows
+ * the outcome; from then on the worker names the command by its row.
+ */
+export class ServedEvents {
+  private readonly bySequence = new Map<number, CommandEvent>();
+  private unreported: CommandEvent[] = [];
+
+  add(sequence: number, Kind: typeof CommandEvent = CommandEvent): CommandEvent {
+    const event = new Kind(NO_OWNER);
+    event.sequence = sequence;
+    this.bySequence.set(sequence, event);
+    this.unreported.push(event);
+    return event;
+  }
+
+  readonly find = (sequence: number, row: number): CommandEvent =>
+    this.bySequence.get(sequence) ?? Object.assign(new CommandEvent(NO_OWNER), { row, outcome: DONE });
+
+  /** Failed ones stay, since whatever waits for them must fail with their error. */
+  forget(sequences: number[]): void {
+    for (const sequence of sequences) {
+      if (this.bySequence.get(sequence)?.status === 'complete') this.bySequence.delete(sequence);
+    }
+  }
+
+  unsetUserEvents(): CommandEvent[] {
+    return this.unreported.filter((event) => event instanceof HostEvent && event.outcome === null);
+  }
+
+  unfinishedCommands(): CommandEvent[] {
+    return this.unreported.filter((event) => !(event instanceof HostEvent));
+  }
+
+  /** What has finished since the last report, if anything. */
+  report(): Mail | null {
+    const settled = this.unreported.filter(({ outcome }) => outcome?.isDone);
+    if (settled.length === 0) return null;
+    this.unreported = this.unreported.filter(({ outcome }) => !outcome?.isDone);
+    return {
+      type: 'settled',
+      sequences: settled.map(({ sequence }) => sequence),
+      rows: settled.map(({ row }) => row),
+      errors: settled.flatMap(({ outcome }, index) =>
+        outcome!.error ? [[index, errorToSend(outcome!.error)]] : [],
+      ),
+    };
+  }
+}
