@@ -87,7 +87,8 @@ export class BufferPool {
     const fault = faults.take();
     if (fault === null)
       return { id: ++lastMemoryId, buffer, bytes, resource, barrierState: FRESH, wasUsed: false };
-    if (this.idleCount === 0 || bytes > facts.limits.maxBufferSize) throw new UserError(fault);
+    if (this.idleCount === 0 || bytes > facts.limits.maxBufferSize)
+      throw new UserError(`The device has no memory for ${bytes} bytes: ${fault}`);
     this.releaseIdle();
     return this.allocate(bytes, resource);
   }

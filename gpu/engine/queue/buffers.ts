@@ -62,9 +62,7 @@ export class Buffers {
       state.needsClear = zeroed && state.allocation.value.wasUsed;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      state.error = new UserError(
-        `No memory for ${nameOf(buffer)} of ${buffer.bytes} bytes: ${error.message}`,
-      );
+      state.error = new UserError(`Cannot use ${nameOf(buffer)}. ${error.message}`);
     }
   }
 
