@@ -9,3 +9,4 @@ export type { Engine } from './engine/engine.ts';
 export type * from './engine/handles.ts';
 export type { EngineOptions, Order } from './engine/options.ts';
 export { joinEngine } from './threads/join-engine.ts';
+export * from './operators/index.ts';

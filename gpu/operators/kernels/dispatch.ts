@@ -1,0 +1,83 @@
+import type { PlanBuilder } from '../plan/plan.ts';
+import { ceilDiv } from '../plan/shape.ts';
+import { type Binding, quadsIn, repeat } from './bindings.ts';
+
+/** Every adapter allows this many, and few allow more. */
+const MAX_GROUPS_PER_DIMENSION = 65_535;
+
+export interface KernelText {
+  stage?: string;
+  bindings: Binding[];
+  /** Module-scope WGSL. */
+  declarations?: string;
+  body: string;
+  /** The body is so short that, on a software adapter, starting an invocation costs about as much. */
+  isLight?: boolean;
+}
+
+/** Generated text is read in the app and in shader dumps, so it is indented by its braces. */
+function indent(code: string): string {
+  let depth = 0;
+  const lines = code.split('\n').map((line) => line.trim());
+  return lines
+    .filter(Boolean)
+    .map((line) => {
+      if (line.startsWith('}')) depth--;
+      const indented = '  '.repeat(depth) + line;
+      if (line.endsWith('{')) depth++;
+      return `${indented}\n`;
+    })
+    .join('');
+}
+
+/** Adds a kernel whose body runs for each `lane` of each `group`. */
+export function forEachGroup(builder: PlanBuilder, groups: number, lanes: number, text: KernelText): void {
+  const groupsY = ceilDiv(groups, MAX_GROUPS_PER_DIMENSION);
+  const groupsX = ceilDiv(groups, groupsY);
+  const code = `
+    ${text.bindings.map(({ wgsl }, index) => `@group(0) @binding(${index}) ${wgsl}`).join('\n')}
+    ${text.declarations ?? ''}
+    @compute @workgroup_size(${lanes})
+    fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+      let group = ${groupsY === 1 ? 'id.x' : `id.y * ${groupsX} + id.x`};
+      ${groupsX * groupsY > groups ? `if (group >= ${groups}) { return; }` : ''}
+      ${text.body}
+    }`;
+  builder.addStep(text.stage ?? '', {
+    code: indent(code),
+    workgroups: [groupsX, groupsY, 1],
+    slots: text.bindings.map(({ slot }) => slot),
+  });
+}
+
+/** A software adapter pays for every idle lane, and spreads whole workgroups over its cores. */
+function lanesFor(builder: PlanBuilder, items: number): number {
+  if (!builder.isSoftware) return items < 16_384 ? 64 : 256;
+  return Math.min(256, 4 * ceilDiv(items, 4 * 64));
+}
+
+/** Adds a kernel whose body runs once for each `item`. */
+export function forEachItem(builder: PlanBuilder, items: number, text: KernelText): void {
+  const share = builder.isSoftware && text.isLight && items >= 4096 ? 4 : 1;
+  const lanes = lanesFor(builder, ceilDiv(items, share));
+  const guard = items % (lanes * share) === 0 ? '' : `if (item >= ${items}) { return; }`;
+  const declarations = `${text.declarations ?? ''}
+    fn compute(item: u32) {
+      ${guard}
+      ${text.body}
+    }`;
+  const body = repeat(share, (turn) => `compute(group * ${lanes * share} + ${turn * lanes} + lane);`);
+  forEachGroup(builder, ceilDiv(items, lanes * share), lanes, { ...text, declarations, body });
+}
+
+/** Adds a kernel whose body runs for each quad of a matrix, given `row`, `column`, `offset` and `room`. */
+export function forEachQuad(builder: PlanBuilder, rows: number, columns: number, text: KernelText): void {
+  const quads = quadsIn(columns);
+  const body = `
+    let row = ${rows === 1 ? '0u' : `item / ${quads}`};
+    let column = (item - row * ${quads}) * 4;
+    let offset = row * ${columns} + column;
+    let room = ${columns} - column;
+    ${text.body}`;
+  forEachItem(builder, rows * quads, { ...text, body });
+}
