@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { addAbortSignal } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../../trace/model/user-error.ts';
 import { CutShort, FollowingEnded } from '../../trace/readers/log-format.ts';
 
 export const STANDARD_INPUT = '-';
@@ -19,6 +20,7 @@ export interface ReadOptions {
 export async function sizeOfFile(path: string): Promise<number | null> {
   if (path === STANDARD_INPUT) return null;
   const stats = await stat(path);
+  if (stats.isDirectory()) throw new UserError(`${path} is a folder. Choose a file in it.`);
   return stats.isFile() ? stats.size : null;
 }
 

@@ -99,10 +99,11 @@ class CldnnReader extends LineReader {
     if (match === null) return false;
     const { writer } = this.output;
     const [stamp, words, listAt] = [Number(match[1]), match[2], match.index + match[0].length];
+    // A kernel's own barrier comes right before it.
+    this.placeBarrier();
     if (words === 'Barrier') {
-      this.placeBarrier();
       this.barrier = { stamp, textOffset: this.textOffset };
-      // A wait for a barrier is a wait for all that came before it.
+      // A later wait for it is a wait for what came before it.
       this.bind(stamp, writer.commands.count - 1);
       if (!this.hasBarriers) this.describeOrder((this.hasBarriers = true));
       return true;
@@ -185,7 +186,7 @@ class CldnnReader extends LineReader {
     writer.commands.columns.name[slot] = writer.intern(name);
   }
 
-  /** A barrier is a flag on the command after it. One with none after it stands as a marker, so that it counts. */
+  /** A barrier is a flag on the command after it. One with no kernel after it was made for a marker. */
   private placeBarrier(): void {
     if (this.barrier !== null) this.addMarker('Barrier', this.barrier.stamp, this.barrier.textOffset);
   }

@@ -120,9 +120,13 @@ export function describeTrace(queue: Queue, unknownWaits: number): void {
       `The trace of ${producer.name} has no dependencies. ${producer.forDependencies}`.trim(),
     );
   if (unknownWaits > 0) {
+    const setting =
+      gathered.syncRecords.length > 0
+        ? ''
+        : ' Pass experimental_config=torch.profiler._ExperimentalConfig(enable_cuda_sync_events=True) to the profiler.';
     output.lack(
       'dependencies',
-      `The trace does not say what some waits between streams were for (${formatCount(unknownWaits)}). Pass experimental_config=torch.profiler._ExperimentalConfig(enable_cuda_sync_events=True) to the profiler.`,
+      `The trace does not say what some waits between streams were for (${formatCount(unknownWaits)}).${setting}`,
     );
   }
   if (producer.runtime === 'opencl' && !hasCalls)

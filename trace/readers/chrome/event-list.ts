@@ -1,11 +1,14 @@
 import { Byte } from '../bytes.ts';
 import type { LogOutput } from '../log-output.ts';
+import { JOINED_LOG_STRIDE } from '../text-offset.ts';
 import type { TextWindow } from '../text-window.ts';
 import { Field } from './fields.ts';
 import { countLines } from './json-bytes.ts';
 import type { ScannedEvent } from './scanned-event.ts';
 import type { TraceEvents } from './trace-events.ts';
 
+/** Failed scans may add up to this many times the text so far, which keeps time linear. */
+const RESCANS = 4;
 const EVENT_FIELDS = (1 << Field.phase) | (1 << Field.pid) | (1 << Field.ts);
 
 /** Walks the event array. After damage it looks for the next object that is a whole event. */
@@ -27,8 +30,7 @@ export class EventList {
   private strayEnding = '';
   private hasEvents = false;
   private eventsAreLines = false;
-  /** Text before this offset has been part of a failed scan. It gets one more, which keeps time linear. */
-  private failedUntil = 0;
+  private failedBytes = 0;
 
   constructor(window: TextWindow, output: LogOutput, events: TraceEvents, isInObject: boolean) {
     this.window = window;
@@ -120,11 +122,11 @@ export class EventList {
   private skipDamaged(): number {
     const { window, event } = this;
     const { start, end } = event;
-    const isFirstTry = window.offset + start >= this.failedUntil;
+
     if (!this.isLost || (event.present & EVENT_FIELDS) !== 0) this.reportDamage(this.lineToBlame());
-    this.failedUntil = Math.max(this.failedUntil, window.offset + end);
-    // An event that was cut takes in the start of the next.
-    if (isFirstTry) return start + 1;
+    this.failedBytes += end - start;
+    // An event that was cut takes in the start of the next, so its text is searched again.
+    if (this.failedBytes < RESCANS * ((window.offset % JOINED_LOG_STRIDE) + end)) return start + 1;
     window.line += countLines(window.bytes, start, end);
     return end;
   }

@@ -36,6 +36,8 @@ export class Gathered {
   readonly syncRecords: SyncRecord[] = [];
   /** The arguments of held events from TensorFlow and from our own export, by row. */
   readonly args: Record<string, unknown>[] = [];
+  /** The text of the OpenCL commands' names, by id, to check against a call log. */
+  readonly openclNames = new Map<number, string>();
   /** The correlations of OpenCL barrier calls. */
   readonly barrierCalls: number[] = [];
   /** In stage mode, when each OpenCL command was queued, by correlation. */

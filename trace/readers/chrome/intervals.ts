@@ -77,7 +77,7 @@ export class Intervals {
     if (kind === SpanKind.wait || name.text === 'clFlush')
       gathered.hostSyncs.push({ name: name.text, span, startUs, correlation });
     if (name.isStreamWait) gathered.streamWaitCalls++;
-    if (name.isOpenClBarrier) gathered.barrierCalls.push(correlation);
+    if (name.isOpenClBarrier && correlation >= 0) gathered.barrierCalls.push(correlation);
   }
 
   private addStage(
@@ -88,20 +88,21 @@ export class Intervals {
     startUs: number,
     durationUs: number,
   ): void {
-    const { lanes, held, queuedUs, output } = this.gathered;
+    const { lanes, queuedUs, output } = this.gathered;
     if (name.stage === 'Queued') queuedUs.set(event.number(Field.argsId), startUs);
     if (name.stage !== 'Execution') return;
+    const text = name.text.slice(0, name.text.lastIndexOf(' ('));
     // The rows of stage mode are one for each command.
-    const row = this.hold(
+    const queue = lanes.added(lane.process, 'All queues');
+    this.hold(
       event,
       Role.openclCommand,
       category,
-      name,
-      lanes.added(lane.process, 'All queues'),
+      { ...name, text, id: output.writer.intern(text) },
+      queue,
       startUs,
       durationUs,
     );
-    held.name[row] = output.writer.intern(name.text.slice(0, name.text.lastIndexOf(' (')));
   }
 
   private hold(
@@ -124,6 +125,7 @@ export class Intervals {
       event.textOffset,
     );
     if (role === Role.host) return row;
+    if (role === Role.openclCommand) gathered.openclNames.set(name.id, name.text);
     held.role[row] = role;
     held.commandKind[row] = commandKindOf(category, name);
     held.correlation[row] = event.number(role === Role.openclCommand ? Field.argsId : Field.correlation);

@@ -102,17 +102,21 @@ function ruleFor(
   }
 }
 
-/** TensorFlow 1 lists a GPU's work under each stream, and again under "stream:all" or "memcpy". */
+/**
+ * TensorFlow 1 lists a GPU's work under each stream, and again under "stream:all" or "memcpy". Its later
+ * releases also list the operators of every device again, under "/host:CPU".
+ */
 function tensorflowRule(lanes: Lane[]): (lane: Lane) => number {
-  const partsOf = (lane: Lane): string[] =>
-    /(gpu:\d+)\/(?:stream[:#])?(\d+|all|memcpy)\b/i.exec(lane.process.name)?.slice(1) ?? [];
-  const hasStreams = new Set(
-    lanes.map(partsOf).flatMap(([device, stream]) => (/\d/.test(stream ?? '') ? [device] : [])),
-  );
+  const deviceOf = ({ process }: Lane): string | undefined =>
+    /(gpu:\d+)\/(?:stream|memcpy)/i.exec(process.name)?.[1];
+  const isSummary = ({ process }: Lane): boolean => /\/(?:stream[:#]all|memcpy)\b/.test(process.name);
+  const isHostTracer = ({ process }: Lane): boolean => process.name.startsWith('/host:');
+  const hasStreams = new Set(lanes.filter((lane) => !isSummary(lane)).map(deviceOf));
+  const hasOperators = lanes.some((lane) => deviceOf(lane) === undefined && !isHostTracer(lane));
   return (lane) => {
-    const [device, stream] = partsOf(lane);
-    if (device === undefined) return Fate.standIn;
-    if (/\d/.test(stream)) return Fate.streamWork;
+    const device = deviceOf(lane);
+    if (device === undefined) return isHostTracer(lane) && hasOperators ? Fate.label : Fate.standIn;
+    if (!isSummary(lane)) return Fate.streamWork;
     return hasStreams.has(device) ? Fate.dropped : Fate.work;
   };
 }

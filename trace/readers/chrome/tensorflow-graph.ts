@@ -21,7 +21,7 @@ export function linkTensorflowGraph(queue: Queue, spanOf: Int32Array): void {
   const { held, args, lanes } = gathered;
   const nodeOf = (name: unknown): string => (typeof name === 'string' ? name.replace(/^\^|:.*/gs, '') : '');
   const isOnHost = (row: number): boolean =>
-    !/\/(?:stream|memcpy)/.test(lanes.all[held.lane[row]].process.name);
+    !/\/(?:stream|memcpy|host:)/.test(lanes.all[held.lane[row]].process.name);
 
   const operators = held
     .all()

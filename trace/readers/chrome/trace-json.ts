@@ -86,7 +86,7 @@ export class TraceJsonReader implements LogReader {
 
   private readMembers(json: string): void {
     // Such as baseTimeNanoseconds, which a double would round.
-    this.events.addMembers(parseObject(json.replace(/(": ?)(\d{16,})(?=\s?[,}])/g, '$1"$2"')));
+    this.events.addMembers(parseObject(json.replace(/(": ?)(\d{16,})(?![\d.eE])/g, '$1"$2"')));
   }
 }
 

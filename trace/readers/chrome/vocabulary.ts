@@ -38,14 +38,16 @@ const operatorCategories = new Map<string, KindOf<typeof Role>>([
 ]);
 
 export function categoryOf(text: string): Category {
-  const isApi = /^(?:Runtime|\w+_runtime|\w+_driver|MXNET_C_API)$/.test(text);
-  const isLabel = /^(?:(?:gpu_)?user_annotation|annotation|Trace|cuda_sync|cuda_profiler_range)$/.test(text);
+  const isApi = /^(?:Runtime|Api|\w+_runtime|\w+_driver|MXNET_C_API)$/.test(text);
+  const isLabel = /^(?:Trace|cuda_event|\w*annotation|[a-z]+_(?:sync|profiler_range))$/i.test(text);
+  // Each vendor's build of Kineto has its own prefix.
+  const device = text.replace(/^[a-z]+_(memcpy|memset)$/i, (_, kind: string) => `gpu_${kind.toLowerCase()}`);
   const ownKind = /^(?:wait|compile|api)$/.test(text) ? SpanKind[text as 'wait'] : null;
   return {
     text,
-    role: deviceCategories.has(text) ? Role.device : (operatorCategories.get(text) ?? Role.host),
+    role: deviceCategories.has(device) ? Role.device : (operatorCategories.get(text) ?? Role.host),
     spanKind: isLabel ? SpanKind.annotation : ownKind,
-    commandKind: deviceCategories.get(text) ?? null,
+    commandKind: deviceCategories.get(device) ?? null,
     isApi,
     isSync: text === 'cuda_sync',
     hasRedundantFlows:

@@ -152,7 +152,7 @@ export class CallLogReader extends LineReader {
       columns.bytes[slot] = Number(/, (?:cb|size) = (\d+)/.exec(text)?.[1] ?? NaN);
     }
     addEdges(writer, sources, EdgeReason.explicit);
-    if (this.timing?.apply(counter, slot) === false) {
+    if (this.timing?.apply(counter, slot, kernel ?? call.name) === false) {
       throw new UserError(
         `The call log and the trace are not from the same run: they differ at enqueue ${counter} (line ${this.line} of the log).`,
       );

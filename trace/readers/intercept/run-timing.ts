@@ -26,14 +26,14 @@ export class RunTiming {
   }
 
   /** Gives a pending command its times and launch. False if the trace has other work under that number. */
-  apply(enqueueCounter: number, slot: number): boolean {
-    const { held, output } = this.queue.gathered;
+  apply(enqueueCounter: number, slot: number, name: string): boolean {
+    const { held, output, openclNames } = this.queue.gathered;
     const command = this.commandsByCounter.get(enqueueCounter);
-    const { kind, launch } = output.writer.commands.columns;
-    launch[slot] = this.spanOfEnqueue(enqueueCounter);
+    output.writer.commands.columns.launch[slot] = this.spanOfEnqueue(enqueueCounter);
     if (command === NO_ROW) return true;
     this.queue.setTimes(command, slot);
-    return held.commandKind[this.queue.work[command]] === kind[slot];
+    // The trace may add work sizes or a direction to a name.
+    return openclNames.get(held.name[this.queue.work[command]])!.startsWith(name);
   }
 
   spanOfEnqueue(enqueueCounter: number): number {

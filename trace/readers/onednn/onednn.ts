@@ -42,6 +42,8 @@ class OnednnReader extends LineReader {
   private readonly partitions: Partitions;
   private hostTrack = NO_ROW;
   private prefix = '';
+  /** The 1.90 previews end a GPU execution at its problem. */
+  private lacksGpuTimes = false;
   private hasGraph = false;
   private hasStarts = false;
   private hasCreations = false;
@@ -63,6 +65,10 @@ class OnednnReader extends LineReader {
     if (start === null) return this.checkNotCutIn(text, ['onednn_verbose', 'dnnl_verbose', 'mkldnn_verbose']);
     this.prefix = start[1];
     const bodyAt = start.index + start[0].length;
+    if (this.lacksGpuTimes && text.startsWith('exec,gpu,', bodyAt)) {
+      const untimed = this.records.get(text.slice(bodyAt));
+      if (!('fault' in untimed || this.isUnended)) return this.addExecution(untimed, NaN, NaN);
+    }
     const timeAt = text.lastIndexOf(',') + 1;
     const time = text.slice(timeAt);
     const record = MILLISECONDS.test(time) ? this.records.get(text.slice(bodyAt, timeAt - 1)) : null;
@@ -91,7 +97,7 @@ class OnednnReader extends LineReader {
     if (!this.hasStarts) {
       output.lack(
         'times',
-        'This log has durations but no start times, so idle time is unknown. Set ONEDNN_VERBOSE_TIMESTAMP=1 (DNNL_VERBOSE_TIMESTAMP=1 from 2.1 to 2.4).',
+        'This log has durations but no start times, so idle time is unknown. Set ONEDNN_VERBOSE_TIMESTAMP=1 (DNNL_VERBOSE_TIMESTAMP=1 before 2.5).',
       );
     }
     if (this.caches.size === 0) {
@@ -99,11 +105,11 @@ class OnednnReader extends LineReader {
         'caches',
         this.hasCreations
           ? 'Releases before 1.1 do not say whether a creation hit the cache.'
-          : 'This log has no creations, so cache hits are unknown. Set ONEDNN_VERBOSE=profile (or 2).',
+          : 'This log has no creations, so cache hits are unknown. Set ONEDNN_VERBOSE=2 (DNNL_VERBOSE=2 before 2.5).',
       );
     }
     if (output.writer.commands.count === 0)
-      output.lack('kernels', 'This log has no executions. Set ONEDNN_VERBOSE=profile (or 1).');
+      output.lack('kernels', 'This log has no executions. Set ONEDNN_VERBOSE=2 (DNNL_VERBOSE=2 before 2.5).');
     output.lack(
       'dependencies',
       this.hasGraph
@@ -117,6 +123,7 @@ class OnednnReader extends LineReader {
     if (operation !== 'info' || /^\w*template:/.test(text)) return;
     const release = /(oneDNN|DNNL|MKL-DNN) v(\d+(?:\.\d+){0,3})/.exec(text);
     if (release) this.output.info({ producer: `${release[1]} ${release[2]}` });
+    this.lacksGpuTimes ||= release?.[2].startsWith('1.90.') === true;
     const setting = release ? null : /^([\w,]{1,40}?):(.*)/.exec(text);
     this.output.property(
       'oneDNN',

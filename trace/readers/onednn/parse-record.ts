@@ -21,6 +21,7 @@ export interface Fault {
 }
 
 const OPERATION = /^(?:([a-z_]+),)?(exec|create|create_nested|compile)(?::(\w*cache\w*|external))?,/;
+const PROBLEM = /^[a-z]{0,2}\d/;
 const ENGINE = /^(?:cpu|gpu)(?::\d+)?$/;
 
 /** Lines whose commas are free text, and whose last field may look like a time. */
@@ -37,10 +38,11 @@ export function parseRecord(text: string, prefix: string): TimedRecord | Fault {
   const hasEngine = ENGINE.test(fields[0]);
   const engine = hasEngine ? fields.shift()! : 'cpu';
   const isGraph = component === 'graph' || prefix === 'graph';
-  // MKL-DNN has no attributes field, and some gemm_api lines lack one too.
-  const fieldCount = prefix === 'mkldnn' || fields[0] === 'gemm_api' ? 6 : 7;
-  if (fields.length < (isGraph ? 6 : fieldCount) || (!hasEngine && prefix !== 'mkldnn'))
+  // MKL-DNN has no attributes field, and some gemm_api lines lack one too. So does a line that was cut.
+  const mayBeShort = prefix === 'mkldnn' || isGraph || PROBLEM.test(fields[5] ?? '');
+  if (fields.length < (mayBeShort ? 6 : 7) || (!hasEngine && prefix !== 'mkldnn')) {
     return { fault: 'has too few fields' };
+  }
   if (!isGraph && fields.length === 8 && /^\d+$/.test(fields[7])) {
     return { fault: 'seems to have a decimal comma in its time (run the program with LC_NUMERIC=C)' };
   }

@@ -1,0 +1,272 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { EdgeReason } from '../../trace/model/kinds.ts';
+import {
+  column,
+  commandsOf,
+  edgesOf,
+  fixture,
+  lacksOf,
+  read,
+  readEvents,
+  spansOf,
+  syncsOf,
+  tracksOf,
+} from './support.ts';
+
+const slice = (name, ts, dur, more = {}) => ({ ph: 'X', name, pid: 1, tid: 1, ts, dur, ...more });
+const processNamed = (pid, name) => ({ ph: 'M', name: 'process_name', pid, args: { name } });
+const threadNamed = (pid, tid, name) => ({ ph: 'M', name: 'thread_name', pid, tid, args: { name } });
+
+describe('Kineto', () => {
+  test('device work is sorted, linked to its launch, and ordered by streams and event waits', async () => {
+    const trace = await read(fixture('kineto.json'));
+    expect(commandsOf(trace)).toEqual([
+      'kernel gemm<float>',
+      'clear Memset (Device)',
+      'readback Memcpy DtoH (Device -> Pinned)',
+      'kernel relu',
+    ]);
+    expect(edgesOf(trace)).toEqual(['0>2', '1>2', '0>3']);
+    expect(column(trace.edges, 'reason')).toEqual([
+      EdgeReason.explicit,
+      EdgeReason.streamOrder,
+      EdgeReason.streamOrder,
+    ]);
+    expect(column(trace.commands, 'enqueueUs')).toEqual([5, 35, 45, 30]);
+    expect(spansOf(trace)[trace.commands.launch[2]]).toBe('api cudaMemcpyAsync 45+2');
+    expect(syncsOf(trace)).toEqual([{ kind: 'wait', after: 3, hasSpan: true, targets: [2] }]);
+    expect([trace.commands.groupsY[0], trace.programs.localX[trace.commands.program[0]]]).toEqual([2, 128]);
+    expect(column(trace.counters, 'value')).toEqual([4096]);
+    expect(trace.info).toMatchObject({
+      producer: 'PyTorch',
+      dependencies: 'complete',
+      adapter: { name: 'Test GPU' },
+    });
+  });
+
+  test('nanoseconds of epoch times survive, and names that come last apply', async () => {
+    const trace = await read(fixture('kineto.json'));
+    expect(trace.info.originUs).toBe('1712195495519000');
+    expect(column(trace.commands, 'startUs')).toEqual([50.048, 55, 150.001, 160]);
+    expect(tracksOf(trace)).toEqual(
+      expect.arrayContaining(['python3 / main', 'GPU 0 / stream 7', 'GPU 0 / stream 7 (spans)']),
+    );
+    expect(trace.properties).toContainEqual({
+      section: 'Trace',
+      key: 'baseTimeNanoseconds',
+      value: '1735632360000000001',
+    });
+  });
+
+  test('without sync events, waits between streams are unknown and the setting is named', async () => {
+    const trace = await read(fixture('kineto.json').replaceAll('cuda_sync', 'other'));
+    expect(edgesOf(trace)).toEqual(['1>2', '0>3']);
+    expect(trace.info.dependencies).toBe('partial');
+    expect(lacksOf(trace)).toContain('enable_cuda_sync_events');
+  });
+
+  test('2021 categories, and one graph launch with several kernels', async () => {
+    const onStream = { pid: 0, tid: 'stream 7', args: { correlation: 9 } };
+    const trace = await readEvents([
+      slice('a', 5, 1, { cat: 'Kernel', ...onStream }),
+      slice('Memcpy HtoD', 7, 1, { cat: 'Memcpy', ...onStream }),
+      slice('cudaGraphLaunch', 1, 1, { cat: 'Runtime', args: { correlation: 9 } }),
+    ]);
+    expect(commandsOf(trace)).toEqual(['kernel a', 'upload Memcpy HtoD']);
+    expect(column(trace.commands, 'launch')).toEqual([0, 0]);
+  });
+});
+
+describe('nothing counts twice', () => {
+  test("MXNet's asynchronous copy, on threads that differ only above 2^53", async () => {
+    const operator = (ph, pid, tid, ts) =>
+      `{"name":"add","cat":"operator","ph":"${ph}","ts":${ts},"pid":${pid},"tid":${tid},"id":${tid}}`;
+    const [one, two] = ['11703719396432491370', '11703719396432491371'];
+    const events = [
+      operator('B', 32, one, 1),
+      operator('B', 32, two, 2),
+      operator('E', 32, one, 5),
+      operator('E', 32, two, 9),
+      operator('b', 7, one, 1),
+      operator('e', 7, one, 5),
+    ];
+    const trace = await read(`[${events},${JSON.stringify(processNamed(32, 'gpu/0'))}]`);
+    expect(column(trace.commands, 'durationUs')).toEqual([4, 7]);
+    expect(trace.spans.count).toBe(0);
+  });
+
+  const op = (pid, type, name, ts, inputs = []) =>
+    slice(type, ts, 2, {
+      cat: 'Op',
+      pid,
+      args: { name, ...Object.fromEntries(inputs.map((input, at) => [`input${at}`, input])) },
+    });
+  const graph = [
+    op(1, 'MatMul', 'fc', 0),
+    op(1, 'Identity', 'same', 3, ['fc:0']),
+    op(1, 'Relu', 'out', 6, ['same']),
+  ];
+
+  test("TensorFlow's stream:all, with edges through operators that ran no kernel", async () => {
+    const names = [
+      '/job:localhost/device:GPU:0',
+      '/device:GPU:0/stream:all',
+      '/device:GPU:0/stream:12',
+      '/device:GPU:0/stream:13',
+    ];
+    const trace = await readEvents([
+      ...names.map((name, at) => processNamed(at + 1, `${name} Compute`)),
+      ...graph,
+      ...[2, 3].map((pid) => op(pid, 'MatMul', 'fc:MatMul', 10)),
+      ...[2, 4].map((pid) => op(pid, 'Relu', 'out', 20)),
+    ]);
+    expect(commandsOf(trace)).toEqual(['kernel MatMul', 'kernel Relu']);
+    expect(edgesOf(trace)).toEqual(['0>1']);
+    expect(column(trace.commands, 'enqueueUs')).toEqual([0, 6]);
+  });
+
+  test("TensorFlow's host tracer, on a CPU", async () => {
+    const trace = await readEvents([
+      processNamed(1, '/job:localhost/device:CPU:0 Compute'),
+      processNamed(2, '/host:CPU Compute'),
+      ...graph,
+      op(2, 'MatMul', 'fc', 0),
+    ]);
+    expect(edgesOf(trace)).toEqual(['0>1', '1>2']);
+    expect(trace.commands.count).toBe(3);
+    expect(trace.info.runtime).toBe('cpu');
+  });
+
+  test("XLA's derived rows and host operators, and a loop around its body", async () => {
+    const hlo = { args: { hlo_op: 'x' } };
+    const onCpu = [slice('while', 0, 10, hlo), slice('fusion', 0, 4, hlo), slice('dot', 5, 4, hlo), {}];
+    expect(commandsOf(await readEvents(onCpu))).toEqual(['kernel fusion', 'kernel dot']);
+    const trace = await readEvents([
+      processNamed(2, '/device:GPU:0'),
+      threadNamed(2, 1, 'Stream #13(Compute)'),
+      threadNamed(2, 2, 'XLA Ops'),
+      slice('MemcpyH2D', 15, 1, { pid: 2 }),
+      slice('gemm', 20, 4, { pid: 2, ...hlo }),
+      slice('dot', 20, 4, { pid: 2, tid: 2, ...hlo }),
+      ...onCpu,
+    ]);
+    expect(commandsOf(trace)).toEqual(['upload MemcpyH2D', 'kernel gemm']);
+  });
+
+  test("ONNX Runtime's fences and, when it has kernels, its nodes", async () => {
+    const nodes = [
+      slice('a_fence_before', 0, 0, { cat: 'Node' }),
+      slice('a_kernel_time', 1, 5, { cat: 'Node' }),
+    ];
+    expect(commandsOf(await readEvents(nodes))).toEqual(['kernel a_kernel_time']);
+    const kernel = slice('conv', 3, 9, { cat: 'Kernel', pid: -1, tid: -1 });
+    expect(commandsOf(await readEvents([...nodes, kernel]))).toEqual(['kernel conv']);
+  });
+
+  test("the Intercept Layer's stages", async () => {
+    const stages = ['Queued', 'Submitted', 'Execution'].map((stage, at) =>
+      slice(`blur (${stage})`, at + 1, 1, { tid: 4.1, args: { id: 0 } }),
+    );
+    const trace = await readEvents(stages);
+    expect(commandsOf(trace)).toEqual(['kernel blur']);
+    expect([trace.commands.enqueueUs[0], trace.commands.startUs[0]]).toEqual([1, 3]);
+  });
+});
+
+describe('phases', () => {
+  const at = (ph, name, ts, more = {}) => ({ ph, name, ts, pid: 1, tid: 1, ...more });
+
+  test('begins and ends pair up by time, whatever their order in the file', async () => {
+    const trace = await readEvents([
+      at('E', '', 9),
+      at('B', 'inner', 2),
+      at('B', 'outer', 1),
+      at('E', '', 4),
+      at('E', '', 10),
+      at('B', 'open', 11),
+    ]);
+    expect(spansOf(trace)).toEqual(['host inner 2+2', 'host outer 1+8', 'host open 11+NaN']);
+    expect(lacksOf(trace)).toMatch(/without a begin.*\n.*without an end/);
+  });
+
+  test('asynchronous spans pair up by category, id and name', async () => {
+    const [big, bigger] = [{ id: '0x20000000000000' }, { id: '0x20000000000001' }];
+    const local = (pid) => ({ pid, id2: { local: '0x1' } });
+    const trace = await readEvents([
+      ...[at('b', 'a', 1, big), at('b', 'a', 2, bigger), at('b', 'b', 3, big), at('e', 'a', 4, big)],
+      ...[at('e', 'b', 6, big), at('e', 'a', 9, bigger), at('n', 'step', 5, big)],
+      ...[
+        at('S', 'c', 1, local(1)),
+        at('S', 'c', 2, local(2)),
+        at('F', 'c', 3, local(1)),
+        at('F', 'c', 8, local(2)),
+      ],
+    ]);
+    expect(spansOf(trace)).toEqual([
+      'instant step 5+0',
+      'host a 1+3',
+      'host a 2+7',
+      'host b 3+3',
+      'host c 1+2',
+      'host c 2+6',
+    ]);
+  });
+
+  test('counters are split by series and sorted', async () => {
+    const trace = await readEvents([
+      at('C', 'pets', 5, { args: { cats: 2, dogs: '7' } }),
+      at('C', 'pets', 1, { args: { cats: 1 } }),
+    ]);
+    expect(tracksOf(trace)).toEqual(['process 1 / pets cats', 'process 1 / pets dogs']);
+    expect(column(trace.counters, 'value')).toEqual([1, 2, 7]);
+  });
+
+  test('flows become launches and edges, or else instants', async () => {
+    const kernel = (tid, ts) => slice('k', ts, 2, { cat: 'kernel', pid: 2, tid });
+    const flow = (ph, id, ts, pid, tid) => at(ph, 'flow', ts, { id, pid, tid });
+    const trace = await readEvents([
+      kernel(1, 10),
+      kernel(2, 20),
+      flow('s', 1, 1, 1, 1),
+      flow('t', 1, 11, 2, 1),
+      flow('f', 1, 19, 2, 2),
+      flow('s', 2, 3, 1, 1),
+    ]);
+    expect(edgesOf(trace)).toEqual(['0>1']);
+    expect(column(trace.commands, 'enqueueUs')).toEqual([1, NaN]);
+    expect(spansOf(trace)).toEqual(['instant flow 3+0']);
+  });
+
+  test('every other phase is a moment, and an undefined one is a problem', async () => {
+    const trace = await readEvents([...'iIPRNODVvc()?'].map((ph) => at(ph, ph, 1)));
+    expect(trace.spans.count).toBe(12);
+    expect(trace.problems).toHaveLength(1);
+  });
+});
+
+test('the scanner agrees with JSON.parse on any names, times, arguments, layout and chunking', async () => {
+  const event = fc.record({
+    args: fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 })),
+    name: fc.string({ unit: 'binary' }),
+    ts: fc.double({ min: -1e9, max: 1e9, noNaN: true }),
+    dur: fc.double({ min: 0, max: 1e9, noNaN: true }),
+  });
+  const inputs = [
+    fc.array(event, { minLength: 1 }),
+    fc.constantFrom('', ' ', '\t'),
+    fc.integer({ min: 1, max: 300 }),
+  ];
+  const property = fc.asyncProperty(...inputs, async (events, indent, chunkBytes) => {
+    const traceEvents = events.map((fields) => ({ ...fields, cat: 'cpu_op', ph: 'X' }));
+    const { spans, strings, problems } = await read(
+      JSON.stringify({ traceEvents }, null, indent),
+      chunkBytes,
+    );
+    expect(problems).toEqual([]);
+    expect(column(spans, 'name').map((id) => strings[id])).toEqual(events.map(({ name }) => name));
+    expect(column(spans, 'startUs')).toEqual(events.map(({ ts }) => expect.closeTo(ts, 5)));
+    expect(column(spans, 'durationUs')).toEqual(events.map(({ dur }) => expect.closeTo(dur, 5)));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
+});
