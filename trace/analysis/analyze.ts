@@ -48,6 +48,6 @@ export function analyze(trace: Trace, scope: Scope | null = null): Analysis {
   const drains = drainsOf(view, waits);
   return {
     ...analysis,
-    findings: findingsOf({ trace, view, analysis, graph, idle, drains, caches, memory }),
+    findings: findingsOf({ trace, view, analysis, graph, activity, idle, drains, caches, memory }),
   };
 }

@@ -8,6 +8,7 @@ import type { Analysis } from '../results/analysis.ts';
 import type { CacheStats } from '../results/caches.ts';
 import type { EventRef } from '../results/common.ts';
 import type { Finding } from '../results/findings.ts';
+import type { Activity } from '../time/activity.ts';
 import type { IdleAnalysis } from '../time/idle.ts';
 import type { TraceView } from '../view/trace-view.ts';
 import type { Drain } from './drains.ts';
@@ -20,6 +21,7 @@ export interface Facts {
   view: TraceView;
   analysis: Omit<Analysis, 'findings'>;
   graph: CommandGraph;
+  activity: Activity;
   idle: IdleAnalysis | null;
   drains: Drain[];
   caches: CacheAnalysis[];
@@ -50,13 +52,6 @@ export function cachesHolding({ caches }: Facts, holds: CacheStats['holds']): Ca
 export function runTimeUs({ analysis }: Facts): number {
   const { time, kernels, caches } = analysis;
   return time?.wallUs ?? caches.reduce((sum, cache) => sum + (cache.missCostUs ?? 0), kernels.timeUs ?? 0);
-}
-
-/** Host time is saved only as far as the device was not busy anyway. */
-export function hostSavingUs({ analysis: { time, gpu } }: Facts, hostUs: number | null): number | null {
-  return hostUs === null || time === null
-    ? hostUs
-    : Math.max(0, Math.min(hostUs, time.wallUs - (gpu.busyUs ?? 0)));
 }
 
 /** A line on the part of a cache's key that changes most, if any does. */

@@ -1,9 +1,10 @@
 import { plural } from '../../../format/plural.ts';
 import { formatBytes, formatDuration } from '../../../format/units.ts';
 import { rowsWhere } from '../../math/rows.ts';
-import { sumOf } from '../../math/statistics.ts';
+import { knownValues, sumOf } from '../../math/statistics.ts';
 import { includesTime } from '../../view/trace-view.ts';
-import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, runTimeUs } from '../rule.ts';
+import { blame, cachesHolding, type Facts, type Fault, runTimeUs } from '../rule.ts';
+import { hostSavingUs, totalUs } from '../savings.ts';
 
 const LEAST_BUFFERS = 16;
 /** A staging buffer for each run of a model is too little to mention, unless it takes this share of the time. */
@@ -26,24 +27,26 @@ export function bufferChurn(facts: Facts): Fault[] {
     return isTake && freed > 0 && includesTime(view, timeUs[row]);
   });
   if (poolable.length < LEAST_BUFFERS) return [];
-  const { missCostUs, misses } = buffers.stats;
-  const createUs =
-    missCostUs === null || misses === 0 ? null : (missCostUs * Math.min(misses, poolable.length)) / misses;
-  if (
-    poolable.length < view.kernels.length * LEAST_PER_KERNEL &&
-    (createUs ?? 0) < runTimeUs(facts) * LEAST_SHARE
-  )
+  const costEachUs = (misses: Int32Array): number => {
+    const costsUs = knownValues(misses, trace.cacheEvents.costUs);
+    return totalUs(facts, costsUs) / Math.max(1, costsUs.length);
+  };
+  const createUs = poolable.length * costEachUs(buffers.repeatMisses);
+  // A new buffer cannot be used through an old bind group.
+  const rebinds = cachesHolding(facts, 'bindGroups')[0]?.coldMisses ?? new Int32Array(0);
+  const rebindUs = Math.min(rebinds.length, poolable.length) * costEachUs(rebinds);
+  if (poolable.length < view.kernels.length * LEAST_PER_KERNEL && createUs < runTimeUs(facts) * LEAST_SHARE)
     return [];
   return [
     {
       title: 'Buffers are destroyed and made again',
       message: `${plural(poolable.length, 'buffer')} were created after one of the same size had been destroyed.`,
       evidence: [
-        `Creating them took about ${formatDuration(createUs)}.`,
+        `Creating them took about ${formatDuration(createUs)}, and binding them ${formatDuration(rebindUs)}.`,
         `The runtime also has to clear their ${formatBytes(sumOf(poolable, deltaBytes))} before first use.`,
       ],
       fix: 'Create the buffers once and reuse them, or keep a pool by size and usage.',
-      costUs: hostSavingUs(facts, createUs),
+      costUs: hostSavingUs(facts, createUs + rebindUs),
       ...blame(trace, 'allocations', poolable),
     },
   ];

@@ -1,7 +1,8 @@
 import { plural } from '../../../format/plural.ts';
 import { formatCount, formatDuration, formatPercent } from '../../../format/units.ts';
 import type { CacheStats } from '../../results/caches.ts';
-import { blame, type Facts, type Fault, hostSavingUs, keyEvidence, runTimeUs } from '../rule.ts';
+import { blame, type Facts, type Fault, keyEvidence, runTimeUs } from '../rule.ts';
+import { hostSavingUs } from '../savings.ts';
 
 const LEAST_MISSES = 10;
 /** Of the cache's lookups, or of the run's time. */

@@ -1,45 +1,72 @@
 import { plural } from '../../../format/plural.ts';
 import { formatDuration, formatPercent } from '../../../format/units.ts';
-import { medianOf, sumOf } from '../../math/statistics.ts';
+import { rowsWhere } from '../../math/rows.ts';
+import { knownValues, medianOf } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
+import { totalUs } from '../savings.ts';
 
 const LEAST_KERNELS = 50;
 const LEAST_GAPS = 20;
 /** A longer gap is the program doing something else, or keeping to a frame rate. */
 const LONGEST_LAUNCH_GAP_US = 5000;
 /** Of the time that the device was running or in such a gap. */
-const LEAST_STARVED_SHARE = 0.5;
+const LEAST_STARVED_SHARE = 0.6;
 
 export function launchBound(facts: Facts): Fault[] {
   const { trace, view, idle, analysis } = facts;
   if (idle === null || view.kernels.length < LEAST_KERNELS || trace.info.runtime === 'cpu') return [];
+  const { gapsUs, busyUs } = trace.info.adapter?.software
+    ? replayAtTypicalSpeed(facts)
+    : { gapsUs: idle.starvedBeforeUs, busyUs: analysis.gpu.busyUs ?? 0 };
   // After a drain the device is idle because the host waited, however fast it launches.
-  const followsDrain = new Set(facts.drains.map(({ nextKernel }) => nextKernel));
-  const starved = view.kernels.filter(
-    (row, index) =>
-      idle.starvedBeforeUs[row] > 0 &&
-      idle.starvedBeforeUs[row] < LONGEST_LAUNCH_GAP_US &&
-      !followsDrain.has(index),
+  const followsDrain = new Set(facts.drains.map(({ nextKernel }) => view.kernels[nextKernel]));
+  const starved = rowsWhere(
+    view.kernels,
+    (row) => gapsUs[row] > 0 && gapsUs[row] < LONGEST_LAUNCH_GAP_US && !followsDrain.has(row),
   );
-  const starvedUs = sumOf(starved, idle.starvedBeforeUs) ?? 0;
-  const share = starvedUs / (starvedUs + (analysis.gpu.busyUs ?? 0));
-  if (starved.length < LEAST_GAPS || share < LEAST_STARVED_SHARE) return [];
+  if (starved.length < LEAST_GAPS) return [];
+  const starvedUs = totalUs(facts, knownValues(starved, gapsUs));
+  const share = starvedUs / (starvedUs + busyUs);
+  if (share < LEAST_STARVED_SHARE) return [];
 
-  const blamed = blame(trace, 'commands', starved);
   return [
     {
       title: 'The host cannot keep the device busy',
       message: `The device finished its work and stood waiting for the host's next launch ${plural(starved.length, 'time')}.`,
       evidence: [
-        `Those gaps add up to ${formatDuration(starvedUs)}, ${formatPercent(share)} of the time that it was running or in one.`,
-        `A kernel typically runs for ${formatDuration(medianOf(view.kernels, trace.commands.durationUs))}, and a gap lasts ${formatDuration(medianOf(starved, idle.starvedBeforeUs))}.`,
+        `Those gaps add up to about ${formatDuration(starvedUs)}, ${formatPercent(share)} of the time that it was running or in one.`,
+        `A kernel typically runs for ${formatDuration(medianOf(view.kernels, trace.commands.durationUs))}, and a gap lasts ${formatDuration(medianOf(starved, gapsUs))}.`,
       ],
       fix:
         trace.info.runtime === 'cuda'
           ? 'Give each launch more work (a larger batch, fused kernels), or replay the step as a graph. Faster kernels will not help.'
           : 'Give each launch more work (a larger batch, fused kernels), and move other host work out of the loop. Faster kernels will not help.',
       costUs: starvedUs,
-      ...blamed,
+      ...blame(trace, 'commands', starved),
     },
   ];
+}
+
+/**
+ * A busy host keeps a software adapter off its cores, so that the kernels stretch and hide the gaps. This
+ * gives the gaps that the same submits would leave if each kernel took its median time.
+ */
+function replayAtTypicalSpeed({ trace, view, activity, analysis }: Facts): {
+  gapsUs: Float64Array;
+  busyUs: number;
+} {
+  const { name, durationUs, count } = trace.commands;
+  const typicalUs = new Map(analysis.kernels.byName.map(({ nameId, medianUs }) => [nameId, medianUs]));
+  const blocked = activity.compiling.union(activity.waiting);
+  const gapsUs = new Float64Array(count);
+  let busyUs = 0;
+  let freeUs = view.submittedUs[view.kernels[0]];
+  for (const row of view.kernels) {
+    const submittedUs = view.submittedUs[row];
+    if (submittedUs > freeUs) gapsUs[row] = submittedUs - freeUs - blocked.within(freeUs, submittedUs);
+    const workUs = typicalUs.get(name[row]) ?? (durationUs[row] || 0);
+    freeUs = Math.max(freeUs, submittedUs) + workUs;
+    busyUs += workUs;
+  }
+  return { gapsUs, busyUs };
 }

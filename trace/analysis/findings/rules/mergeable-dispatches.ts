@@ -3,7 +3,7 @@ import { formatDuration } from '../../../format/units.ts';
 import { Avoidable, CommandKind, NO_ROW } from '../../../model/kinds.ts';
 import { commandName } from '../../graph/links.ts';
 import { groupRows } from '../../math/rows.ts';
-import { knownValues, medianOf, quantile } from '../../math/statistics.ts';
+import { medianOf } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
 
 const SHORTEST_RUN = 12;
@@ -11,6 +11,8 @@ const LEAST_DISPATCHES = 24;
 /** More workgroups than this begin to fill a GPU by themselves. */
 const FEW_WORKGROUPS = 16;
 const SHORT_US = 300;
+/** The most of a dispatch's time that is put down to starting it, and not to its work. */
+const LONGEST_START_US = 10;
 
 export function mergeableDispatches(facts: Facts): Fault[] {
   const { trace } = facts;
@@ -79,9 +81,9 @@ function dependsOnWorkSince(
   return false;
 }
 
-/** So little work takes about as long as starting it: the gap before a dispatch, and the least that any ran. */
+/** Each dispatch that goes takes with it the gap before it, and its start. */
 function savingUs({ trace, idle }: Facts, rows: Int32Array, runCount: number): number | null {
   if (idle === null) return null;
-  const floorUs = quantile(knownValues(rows, trace.commands.durationUs), 0.5) ?? 0;
-  return (rows.length - runCount) * (floorUs + (medianOf(rows, idle.idleBeforeUs) ?? 0));
+  const startUs = Math.min(LONGEST_START_US, medianOf(rows, trace.commands.durationUs) ?? 0);
+  return (rows.length - runCount) * (startUs + (medianOf(rows, idle.idleBeforeUs) ?? 0));
 }

@@ -4,11 +4,12 @@ import { NO_ROW } from '../../../model/kinds.ts';
 import { quantile } from '../../math/statistics.ts';
 import type { Drain } from '../drains.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
+import { totalUs } from '../savings.ts';
 
 const LEAST_STALLS = 5;
 /** Reading after so few kernels interrupts the work, where reading after many collects its result. */
 const FEW_KERNELS = 6;
-const LEAST_SHARE_IF_INTERRUPTING = 0.04;
+const LEAST_SHARE_IF_INTERRUPTING = 0.02;
 const LEAST_SHARE_IF_COLLECTING = 0.5;
 
 export function readbackStall(facts: Facts): Fault[] {
@@ -52,22 +53,22 @@ export function readbackStall(facts: Facts): Fault[] {
 
 /** Without a stall, the slower of host and device sets the pace. So it costs the lesser of their waits for each other. */
 function timeLost(
-  { trace, view }: Facts,
+  facts: Facts,
   stalls: Drain[],
   idleBeforeUs: Float64Array,
 ): { lostUs: number; loopUs: number } {
-  let lostUs = 0;
-  let loopUs = 0;
-  stalls.forEach(({ nextKernel, waitedUs }, index) => {
-    const lastKernel = (stalls[index + 1]?.nextKernel ?? nextKernel + 1) - 1;
+  const { kernels, submittedUs } = facts.view;
+  const lostUs = new Float64Array(stalls.length);
+  const loopUs = new Float64Array(stalls.length);
+  stalls.forEach(({ nextKernel, waitedUs }, stall) => {
+    const lastKernel = (stalls[stall + 1]?.nextKernel ?? nextKernel + 1) - 1;
     let idleUs = 0;
-    for (let row = view.kernels[nextKernel - 1] + 1; row <= view.kernels[lastKernel]; row++) {
+    for (let row = kernels[nextKernel - 1] + 1; row <= kernels[lastKernel]; row++) {
       // Gaps between the kernels of one submit stay, whatever the host does.
-      if (row <= view.kernels[nextKernel] || view.submittedUs[row] > view.submittedUs[row - 1])
-        idleUs += idleBeforeUs[row];
-      loopUs += idleBeforeUs[row] + (trace.commands.durationUs[row] || 0);
+      if (row <= kernels[nextKernel] || submittedUs[row] > submittedUs[row - 1]) idleUs += idleBeforeUs[row];
+      loopUs[stall] += idleBeforeUs[row] + (facts.trace.commands.durationUs[row] || 0);
     }
-    lostUs += Math.min(idleUs, waitedUs);
+    lostUs[stall] = Math.min(idleUs, waitedUs);
   });
-  return { lostUs, loopUs };
+  return { lostUs: totalUs(facts, lostUs), loopUs: totalUs(facts, loopUs) };
 }

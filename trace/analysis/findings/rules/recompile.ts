@@ -3,7 +3,8 @@ import { formatDuration } from '../../../format/units.ts';
 import { costOf } from '../../caches/lookup-tables.ts';
 import { groupRows } from '../../math/rows.ts';
 import { remade } from '../remade.ts';
-import { blame, type Facts, type Fault, hostSavingUs } from '../rule.ts';
+import { blame, type Facts, type Fault } from '../rule.ts';
+import { compileSavingUs } from '../savings.ts';
 
 const LEAST_REPEATS = 3;
 /** Libraries build a few duplicates while they load a model. Only this many of one shader matter there. */
@@ -20,7 +21,8 @@ export function recompile(facts: Facts): Fault[] {
     .map(([noun, made]) => {
       const { source } = blame(trace, 'cacheEvents', made);
       const place = source === null ? '' : `, most at ${source}`;
-      return `${plural(made.length, noun)} identical to an earlier one took ${formatDuration(costOf(trace, made))}${place}.`;
+      const costUs = costOf(trace, made);
+      return `It made ${plural(made.length, `duplicate ${noun}`)}${costUs === null ? '' : ` in ${formatDuration(costUs)}`}${place}.`;
     });
   const shaderCount = groupRows(rows, trace.cacheEvents.key, trace.strings.length).length;
   return [
@@ -29,7 +31,7 @@ export function recompile(facts: Facts): Fault[] {
       message: `${plural(shaderCount, 'shader')} that had been compiled already ${shaderCount === 1 ? 'was' : 'were'} compiled ${plural(rows.length, 'more time')}.`,
       evidence,
       fix: 'Create each shader module and pipeline once, outside the loop, and keep it.',
-      costUs: hostSavingUs(facts, costOf(trace, Int32Array.from([...pipelines, ...shaders]))),
+      costUs: compileSavingUs(facts, Int32Array.from([...pipelines, ...shaders])),
       ...blame(trace, 'cacheEvents', rows),
     },
   ];

@@ -1,12 +1,13 @@
 import { plural } from '../../../format/plural.ts';
-import { formatDuration } from '../../../format/units.ts';
+
 import { NO_ROW } from '../../../model/kinds.ts';
 import type { CacheAnalysis } from '../../caches/caches.ts';
 import { varyingKeyParts } from '../../caches/key-parts.ts';
-import { costOf } from '../../caches/lookup-tables.ts';
+
 import { countUpTo, groupRows } from '../../math/rows.ts';
 import { shaderFamilies, withoutNumbers } from '../../view/families.ts';
-import { blame, cachesHolding, type Facts, type Fault, hostSavingUs, keyEvidence } from '../rule.ts';
+import { blame, cachesHolding, type Facts, type Fault, keyEvidence } from '../rule.ts';
+import { compileSavingUs } from '../savings.ts';
 
 const LEAST_VARIANTS = 6;
 /** So many variants of one shader are worth merging however often each is used. */
@@ -70,20 +71,19 @@ function faultOf(facts: Facts, { stats }: CacheAnalysis, families: Family[], ext
   const { trace } = facts;
   const isShader = stats.holds === 'pipelines';
   const noun = isShader ? 'shader' : 'operator';
-  const costUs = costOf(trace, withTheirModules(facts, extra));
+
   const [largest] = families;
   return {
     title: `${isShader ? 'A shader' : 'An operator'} is compiled for each shape`,
     message: `${plural(extra.length + families.length, 'compile')} built variants of ${plural(families.length, noun)} that differ only in their numbers.`,
     evidence: [
-      `All but the first of each took ${formatDuration(costUs)}.`,
       `The ${noun} with most has ${plural(largest.variants.length, 'variant')}.`,
       ...keyEvidence(varyingKeyParts(variantTexts(facts, largest))),
     ],
     fix: isShader
       ? 'Pass sizes in a uniform buffer instead of the WGSL text or override constants. With a library, pad inputs to a few fixed shapes.'
       : 'Pad or bucket inputs to a few fixed shapes, or use run-time dimensions where the operator has them.',
-    costUs: hostSavingUs(facts, costUs),
+    costUs: compileSavingUs(facts, withTheirModules(facts, extra)),
     ...blame(trace, 'cacheEvents', extra),
   };
 }

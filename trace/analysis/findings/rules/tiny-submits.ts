@@ -1,8 +1,9 @@
 import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { CommandKind, NO_ROW, SyncKind } from '../../../model/kinds.ts';
-import { medianOf, quantile, sumOf } from '../../math/statistics.ts';
+import { knownValues, medianOf, quantile } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
+import { totalUs } from '../savings.ts';
 
 const LEAST_SUBMITS = 24;
 const FEW_COMMANDS = 2;
@@ -25,15 +26,15 @@ export function tinySubmits(facts: Facts): Fault[] {
       `It carried ${formatDuration(typicalWorkUs)} of device work, and the device idled ${formatDuration(idleUs)} between them in all.`,
     );
   }
-  const blamed = blame(trace, 'spans', spans);
+
   return [
     {
       title: 'Many tiny submits',
       message: `${plural(spans.length, 'submit')} carried one or two commands each, and could have joined the submit before.`,
       evidence,
       fix: 'Record the commands into one encoder and submit once. Give each dispatch its own uniforms, at an offset, if they differ.',
-      costUs: sumOf(spans, trace.spans.durationUs),
-      ...blamed,
+      costUs: totalUs(facts, knownValues(spans, trace.spans.durationUs)),
+      ...blame(trace, 'spans', spans),
     },
   ];
 }
@@ -49,17 +50,16 @@ function submitsThatCouldJoinTheLast({ trace, view, idle }: Facts): {
   let idleUs = 0;
   let nextRow = 0;
   let previousUs = NaN;
-  let hasReadback = false;
   for (let sync = 0; sync < syncs.count; sync++) {
     const span = syncs.span[sync];
     const last = syncs.after[sync];
-    // The host may need what it read before it can go on.
-    if (syncs.kind[sync] === SyncKind.wait && hasReadback) previousUs = NaN;
+    // The host wanted the work before a wait done by then.
+    if (syncs.kind[sync] === SyncKind.wait) previousUs = NaN;
     if (syncs.kind[sync] !== SyncKind.flush || span === NO_ROW || last < nextRow) continue;
     let count = 0;
     let busyUs = 0;
     let gapsUs = 0;
-    hasReadback = false;
+    let hasReadback = false;
     for (; nextRow <= last; nextRow++) {
       if (commands.kind[nextRow] !== CommandKind.upload) count++;
       hasReadback ||= commands.kind[nextRow] === CommandKind.readback;
