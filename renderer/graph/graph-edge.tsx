@@ -36,7 +36,7 @@ export function GraphEdge({
   const { resource, reason, avoidable } = linkOf(trace, edge, 'from');
   const why = avoidable === 'no' ? null : words(avoidable);
   const title = `${words(reason)}${resource === null ? '' : ` on ${resource}`}${why ? `, avoidable: ${why}` : ''}`;
-  const half = (point: Point): number => (point.x === label.x ? LABEL.width / 2 - 16 : NODE.width / 2 - 16);
+  const half = (point: Point): number => (point.x === label.x ? LABEL.width / 2 - 4 : NODE.width / 2);
   const via = points
     .slice(1, -1)
     .flatMap((point) => [-1, 1].map((side) => ({ x: point.x + side * half(point), y: point.y })));

@@ -5,6 +5,9 @@ import { GraphEdge } from './graph-edge.tsx';
 import { GraphNode } from './graph-node.tsx';
 import type { GraphPicture } from './picture.ts';
 
+/** Bands reach this far past the picture, so that they fill a pane that is larger. */
+const BEYOND_PX = 4000;
+
 interface Props {
   trace: Trace;
   picture: GraphPicture;
@@ -67,9 +70,14 @@ export function GraphSvg({ trace, picture, zoom, selected, isOnPath, onChoose, r
         {barriers.map(({ x, count }, at) => (
           <g key={x} className="graph-barrier">
             {at % 2 === 0 && (
-              <rect x={x} y={-2000} width={(barriers[at + 1]?.x ?? width) - x} height={height + 4000} />
+              <rect
+                x={x}
+                y={-BEYOND_PX}
+                width={(barriers[at + 1]?.x ?? width + BEYOND_PX) - x}
+                height={height + 2 * BEYOND_PX}
+              />
             )}
-            <line x1={x} x2={x} y1={-2000} y2={height + 2000} />
+            <line x1={x} x2={x} y1={-BEYOND_PX} y2={height + BEYOND_PX} />
             <text x={x + 5} y={11}>
               {count === 1 ? 'barrier' : plural(count, 'barrier')}
             </text>

@@ -3,7 +3,7 @@ import type { Trace } from '../../trace/model/trace.ts';
 import type { Excerpt } from './excerpt.ts';
 import { type GraphPicture, LABEL, NODE } from './picture.ts';
 
-const GAP_PX = 8;
+const GAP_PX = 18;
 
 /** A command goes right of all that it waits for, and of every command before its barrier. */
 function columnsOf({ edges: { from, to } }: Trace, { commands, edges }: Excerpt): Map<number, number> {
@@ -51,7 +51,7 @@ export function layOut(trace: Trace, excerpt: Excerpt): GraphPicture {
   });
   const barriers = commands
     .filter((command) => command.barriers > 0)
-    .map(({ x, barriers: count }) => ({ x: x - NODE.width / 2 - GAP_PX, count }));
+    .map(({ x, barriers: count }) => ({ x: x - NODE.width / 2 - GAP_PX / 2 - 1, count }));
   const { width, height } = graph.graph();
   return { width, height, commands, edges, barriers };
 }

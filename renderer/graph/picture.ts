@@ -1,8 +1,8 @@
 import type { Point } from '@dagrejs/dagre';
 import type { ExcerptCommand } from './excerpt.ts';
 
-export const NODE = { width: 124, height: 34 };
-export const LABEL = { width: 80, height: 24 };
+export const NODE = { width: 120, height: 34 };
+export const LABEL = { width: 72, height: 24 };
 
 export interface PlacedCommand extends ExcerptCommand, Point {}
 

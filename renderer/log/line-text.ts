@@ -8,6 +8,7 @@ import { commandKindNames, commandName, formatPosition, spanKindNames } from '..
 import type { Line } from './log-lines.ts';
 
 const LISTED_DEPENDENCIES = 8;
+const DETAIL_LETTERS = 400;
 const cacheEventNames = kindNames(CacheEventKind);
 
 export const logColumns = ['stamp', 'time', 'barrier', 'kind', 'name', 'duration', 'more'] as const;
@@ -20,6 +21,16 @@ function times(startUs: number, durationUs: number): LineText {
     time: Number.isNaN(startUs) ? '' : formatPosition('time', startUs, 1, 1e3),
     duration: Number.isNaN(durationUs) ? '' : formatDuration(durationUs),
   };
+}
+
+/** A JSON object without its punctuation. */
+function plainDetail(json: string): string {
+  return json
+    .slice(1, DETAIL_LETTERS)
+    .replace(/}$/, '')
+    .replaceAll(',"', ', ')
+    .replaceAll('":', ': ')
+    .replaceAll('"', '');
 }
 
 function trackName({ tracks, strings }: Trace, track: number): string {
@@ -45,6 +56,7 @@ function commandText(trace: Trace, row: number): LineText {
     Number.isNaN(bytes[row]) ? '' : formatBytes(bytes[row]),
     groupsX[row] === 0 ? '' : `${groupsX[row]}×${groupsY[row]}×${groupsZ[row]} groups`,
     dependencies(trace, row),
+    plainDetail(trace.strings[trace.commands.detail[row]]),
   ];
   return {
     stamp: `#${stamp[row]}`,

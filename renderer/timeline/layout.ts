@@ -5,6 +5,8 @@ import { useTimeline } from './store.ts';
 import { type Track, tracksOf } from './tracks.ts';
 
 export const RULER_PX = 20;
+/** Room under the last track for the arrows that hang from it. */
+export const FOOT_PX = 24;
 
 const lanePx: Record<BandKind, number> = {
   commands: 20,
@@ -16,6 +18,8 @@ const lanePx: Record<BandKind, number> = {
   counter: 32,
   memory: 32,
 };
+/** Lanes are this much taller when every track still fits. */
+const ROOMY_SCALE = 1.3;
 const PADDING_PX = 3;
 const COLLAPSED_PX = 16;
 const COLLAPSED_LANES = 5;
@@ -49,7 +53,7 @@ export interface Layout {
   fixedHeight: number;
 }
 
-function boxOf(track: Track, choice: boolean | undefined, isPinned: boolean): TrackBox {
+function boxOf(track: Track, choice: boolean | undefined, isPinned: boolean, scale: number): TrackBox {
   const all = track.bands.flatMap((band) => band.lanes.map((lane) => ({ band, lane })));
   const canCollapse = all.length > 1 || lanePx[track.bands[0].kind] > lanePx.commands;
   const isCollapsed = canCollapse && (choice ?? all.length > MOST_OPEN_LANES);
@@ -59,7 +63,9 @@ function boxOf(track: Track, choice: boolean | undefined, isPinned: boolean): Tr
     : all;
   let top = PADDING_PX;
   const lanes = shown.map(({ band, lane }) => {
-    const height = isCollapsed ? Math.floor(COLLAPSED_PX / shown.length) : lanePx[band.kind];
+    const height = isCollapsed
+      ? Math.floor(COLLAPSED_PX / shown.length)
+      : Math.round(lanePx[band.kind] * scale);
     top += height;
     return { band, lane, top: top - height, height };
   });
@@ -75,9 +81,12 @@ export function currentLayout(): Layout {
   const inputs = [index, collapsed, pinned, canvasHeight];
   if (latest?.inputs.every((input, at) => input === inputs[at])) return latest.layout;
 
-  const tracks = tracksOf(currentTrace(), index?.bands ?? [])
-    .map((track) => boxOf(track, collapsed[track.key], pinned.includes(track.key)))
-    .sort((a, b) => Number(b.isPinned) - Number(a.isPinned));
+  const grouped = tracksOf(currentTrace(), index?.bands ?? []);
+  const boxesAt = (scale: number): TrackBox[] =>
+    grouped.map((track) => boxOf(track, collapsed[track.key], pinned.includes(track.key), scale));
+  const roomy = boxesAt(ROOMY_SCALE);
+  const hasRoom = roomy.reduce((sum, track) => sum + track.height, RULER_PX + FOOT_PX) <= canvasHeight;
+  const tracks = (hasRoom ? roomy : boxesAt(1)).sort((a, b) => Number(b.isPinned) - Number(a.isPinned));
   const layout = { tracks, height: 0, fixedHeight: 0 };
   for (const track of tracks) {
     track.top = layout.height;

@@ -48,6 +48,7 @@ function onKeyDown(event: KeyboardEvent): void {
 
 /** The whole trace, with a window on the part in view. It changes every frame, so React only sets it up. */
 export function Minimap(): ReactElement {
+  const canvasWidth = useTimeline(({ width }) => width);
   const slider = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const pane = useRef<HTMLDivElement>(null);
@@ -81,6 +82,7 @@ export function Minimap(): ReactElement {
       <div className="minimap-caption muted truncate" ref={caption} />
       <div
         className="minimap-slider"
+        style={{ width: canvasWidth }}
         role="slider"
         aria-label="Part in view"
         aria-valuenow={0}

@@ -10,7 +10,7 @@ import { centreOn, currentView, widthOf } from './viewport.ts';
 const READABLE_PX = 6;
 /** A revealed event takes one part in this many of the width, which leaves its neighbours in view. */
 const CONTEXT = 12;
-const FIT_MARGIN = 1.1;
+const FIT_MARGIN = 1.25;
 
 export function fit(interval: Interval): void {
   centreOn((interval.start + interval.end) / 2, widthOf(interval) * FIT_MARGIN);

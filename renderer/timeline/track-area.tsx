@@ -8,14 +8,11 @@ import { drawTimeline } from './draw/timeline.ts';
 import { HoverCard } from './hover-card.tsx';
 import { bindKeys } from './input/keys.ts';
 import { bindPointer } from './input/pointer.ts';
-import { currentLayout, RULER_PX } from './layout.ts';
+import { currentLayout, FOOT_PX, RULER_PX } from './layout.ts';
 import { usePainter } from './painting.ts';
 import { locate } from './places.ts';
 import { useTimeline } from './store.ts';
 import { TrackHeaders } from './track-headers.tsx';
-
-/** Room under the last track for the arrows that hang from it. */
-const FOOT_PX = 24;
 
 function summary(): string {
   const bands = useTimeline.getState().index?.bands ?? [];

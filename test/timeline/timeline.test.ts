@@ -1,0 +1,197 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { analyze } from '../../trace/analysis/index.ts';
+import { hasElectron, openDesktop } from '../support/app.ts';
+import { scratchFolder } from '../support/environment.ts';
+import { traceFrom } from '../support/traces.ts';
+import { writeSample } from './sample.ts';
+import { eventually, sampleFile, textOf, timelineOf, withBrowser } from './screen.ts';
+
+const open = withBrowser();
+
+/** Pixels down the canvas: on the sample's commands, clear of their labels, and on its ruler. */
+const QUEUE_Y = 33;
+const RULER_Y = 8;
+const WHITE = 'rgb(255, 255, 255)';
+
+test('commands are drawn where they ran, in their colour, and answer to hover and click', async () => {
+  const { page, canvas, pointAt, colourAt, selection } = await open([sampleFile()], { deviceScaleFactor: 2 });
+  expect(await canvas.getAttribute('aria-label')).toBe('Timeline of 50 commands and 70 spans');
+  expect(await colourAt(0.345, QUEUE_Y)).toBe(WHITE);
+
+  await page.mouse.move(...(await pointAt(0.32, QUEUE_Y)));
+  await textOf(page.getByRole('tooltip')).toBe('leftkernel #17 · 200 µs · at 3.10 ms · after a barrier');
+  const swatch = await page
+    .locator('[role=tooltip] .swatch')
+    .evaluate((e) => getComputedStyle(e).backgroundColor);
+  expect(await colourAt(0.72, QUEUE_Y)).toBe(swatch);
+
+  await page.mouse.click(...(await pointAt(0.357, QUEUE_Y)));
+  await textOf(selection).toBe('join, kernel #19, 150 µs, at 3.50 ms, after a barrier, on queue');
+  await page.mouse.click(...(await pointAt(0.395, QUEUE_Y)));
+  await textOf(selection).toBe('');
+});
+
+test('keys walk along lanes, across lanes and through dependencies', async () => {
+  const { page, canvas, selection } = await open([sampleFile()]);
+  await canvas.focus();
+  const walk = [
+    ['ArrowRight', 'upload, upload #1,'],
+    ['.', 'left, kernel #2,'],
+    [']', 'join, kernel #4,'],
+    ['[', 'right, kernel #3,'],
+    [',', 'left, kernel #2,'],
+    ['End', 'reuse, kernel #50,'],
+    [']', 'finish, wait, 600 µs, at 9.25 ms, on main'],
+    ['ArrowUp', 'step, host, 1 ms, at 9.0 ms, on main'],
+    ['ArrowUp', 'join, kernel #49,'],
+  ];
+  for (const [key, said] of walk) {
+    await page.keyboard.press(key);
+    await textOf(selection).toContain(said);
+  }
+  await page.keyboard.press('Escape');
+  await textOf(selection).toBe('');
+});
+
+test("Perfetto's keys and mouse zoom and pan, and so does the minimap", async () => {
+  const { page, minimap, pointAt, drag, inView } = await open([sampleFile()]);
+  await inView().toBe('10 ms from 0 µs');
+  await page.keyboard.press('w');
+  await inView().toBe('6.77 ms from 1.61 ms');
+  await page.keyboard.press('d');
+  await inView().toBe('6.77 ms from 2.63 ms');
+  await page.keyboard.press('a');
+  await inView().toBe('6.77 ms from 1.61 ms');
+  await page.keyboard.press('s');
+  await inView().toBe('10 ms from 0 µs');
+
+  const middle = await pointAt(0.5, QUEUE_Y);
+  await page.mouse.move(...middle);
+  await page.keyboard.down('Control');
+  await page.mouse.wheel(0, -120);
+  await page.keyboard.up('Control');
+  await inView().toMatch(/^7.22 ms from 1.39/);
+  await page.keyboard.down('Shift');
+  await drag(middle, await pointAt(0.6, QUEUE_Y));
+  await page.keyboard.up('Shift');
+  await inView().toMatch(/^7.22 ms from 0.6[78]/);
+
+  await page.keyboard.press('0');
+  await page.mouse.click(...(await pointAt(0.32, QUEUE_Y)));
+  await page.keyboard.press('f');
+  await inView().toBe('250 µs from 3.075 ms');
+  const { y } = (await minimap.boundingBox())!;
+  await drag([(await pointAt(0.6, 0))[0], y + 8], [(await pointAt(0.8, 0))[0], y + 8]);
+  await inView().toMatch(/^(2|1.99|2.01) ms from (5.99|6.0)/);
+});
+
+test('dragging selects an area, with totals, and limits the other views', async () => {
+  const { page, pointAt, drag, range } = await open([sampleFile()]);
+  await drag(await pointAt(0.195, RULER_Y), await pointAt(0.495, RULER_Y));
+  await textOf(range).toMatch(/^(3|2.99|3.01) ms · 15 commands · 1.86 ms of device work · 22 spans$/);
+  await range.click();
+  const totals = page.getByRole('grid', { name: 'Totals in the range' });
+  await textOf(totals.getByRole('row').nth(1)).toBe('leftdevice3600 µs');
+  await range.click();
+
+  await page.getByRole('tab', { name: 'Log' }).click();
+  await textOf(page.getByText('in the range')).toBe('18 lines in the range');
+  await drag(await pointAt(0.495, RULER_Y), await pointAt(0.295, RULER_Y));
+  await textOf(range).toContain('5 commands · 620 µs of device work');
+  await page.getByRole('button', { name: 'Clear the range' }).click();
+  await textOf(page.getByText('60 lines')).toBe('60 lines');
+});
+
+test('search and the critical path dim the rest, and step through what they mark', async () => {
+  const { page, colourAt, matches, selection } = await open([sampleFile()]);
+  const colours = async () => [await colourAt(0.32, QUEUE_Y), await colourAt(0.335, QUEUE_Y)];
+  const [left, right] = await colours();
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('RIG');
+  await textOf(matches).toBe('10 matches');
+  await eventually(colours).toEqual([expect.not.stringContaining(left), right]);
+  for (const [key, number, stamp] of [
+    ['Enter', 1, 3],
+    ['Enter', 2, 8],
+    ['Shift+Enter', 1, 3],
+    ['Shift+Enter', 10, 48],
+  ]) {
+    await page.keyboard.press(key);
+    await textOf(matches).toBe(`${number} of 10`);
+    await textOf(selection).toContain(`right, kernel #${stamp},`);
+  }
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('#24');
+  await page.keyboard.press('Enter');
+  await textOf(selection).toContain('join, kernel #24,');
+
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('');
+  await eventually(colours).toEqual([left, right]);
+  await page.getByRole('button', { name: 'Critical path', exact: true }).click();
+  const path = analyze(traceFrom(writeSample)).criticalPath!;
+  await textOf(matches).toMatch(new RegExp(`^(\\d+ of )?${path.count}\\b`));
+  const offPath = path.isOnPath[16] === 0 ? 0 : 1;
+  expect(path.isOnPath[16] + path.isOnPath[17]).toBe(1);
+  await eventually(colours).toEqual([left, right].with(offPath, expect.not.stringContaining([left, right][offPath])));
+});
+
+test('tracks collapse, pin and scroll', async () => {
+  const { page, canvas, tracks } = await open([sampleFile({ extraThreads: 30 })]);
+  const main = tracks.filter({ hasText: 'main' });
+  const { height } = (await main.boundingBox())!;
+  await page.getByRole('button', { name: 'Collapse main node' }).click();
+  await eventually(async () => (await main.boundingBox())!.height).toBeLessThan(height);
+
+  await main.hover();
+  await page.getByRole('button', { name: 'Pin main node' }).click();
+  await canvas.hover();
+  await page.mouse.wheel(0, 5000);
+  await textOf(tracks).toMatch(
+    /^main node\nworker 2\d node\n[^]*worker 30 node\npipelines misses\nbatch size node$/,
+  );
+  const counter = (await tracks.last().boundingBox())!;
+  await page.mouse.move((await canvas.boundingBox())!.x + 210, counter.y + 15);
+  await textOf(page.getByRole('tooltip')).toBe('24 imagesat 2.000 ms');
+});
+
+test('without device times, commands are in queue order and the host has an axis of its own', async () => {
+  const { page, canvas, inView, pointAt, drag, range, selection } = await open([
+    sampleFile({ timed: false }),
+  ]);
+  await inView().toBe('50 commands from 0');
+  await page.mouse.click(...(await pointAt(0.27, QUEUE_Y)));
+  await textOf(selection).toBe('join, kernel #14, after a barrier, on queue');
+  await drag(await pointAt(0.11, RULER_Y), await pointAt(0.29, RULER_Y));
+  await textOf(range).toBe('10 commands');
+
+  await page.getByRole('combobox', { name: 'Horizontal axis' }).selectOption('time');
+  await eventually(() => canvas.getAttribute('aria-label')).toBe('Timeline of 0 commands and 70 spans');
+});
+
+test('a oneDNN log without timestamps shows its durations end to end', async () => {
+  const log = join(scratchFolder(), 'verbose.log');
+  const line = (kind: string, ms: number) =>
+    `onednn_verbose,exec,cpu,${kind},jit:avx2,forward_inference,src_f32::blocked:ab:f0,,,8x8,${ms}\n`;
+  writeFileSync(log, line('matmul', 3) + line('eltwise', 1) + line('matmul', 4));
+  const { page, inView, pointAt, selection } = await open([log]);
+  await inView().toMatch(/^8 ms from/);
+  await page.mouse.click(...(await pointAt(3.5 / 8, QUEUE_Y)));
+  await textOf(selection).toMatch(/^eltwise, kernel #2, 1 ms, on/);
+});
+
+test.skipIf(!hasElectron)('the desktop app draws, searches and lays out the same', async () => {
+  const { page, close } = await openDesktop({ home: scratchFolder(), args: [sampleFile()] });
+  onTestFinished(close);
+  await page.waitForSelector('main[aria-busy=false]');
+  const { colourAt, selection } = timelineOf(page);
+  expect(await colourAt(0.32, QUEUE_Y)).not.toBe(await colourAt(0.345, QUEUE_Y));
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('#14');
+  await page.keyboard.press('Enter');
+  await textOf(selection).toContain('join, kernel #14');
+  await page.getByRole('tab', { name: 'Dependencies' }).click();
+  await eventually(() =>
+    page.getByRole('listbox', { name: 'Dependency graph' }).getByRole('option').count(),
+  ).toBe(5);
+});
