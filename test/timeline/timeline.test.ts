@@ -134,7 +134,9 @@ test('search and the critical path dim the rest, and step through what they mark
   await textOf(matches).toMatch(new RegExp(`^(\\d+ of )?${path.count}\\b`));
   const offPath = path.isOnPath[16] === 0 ? 0 : 1;
   expect(path.isOnPath[16] + path.isOnPath[17]).toBe(1);
-  await eventually(colours).toEqual([left, right].with(offPath, expect.not.stringContaining([left, right][offPath])));
+  await eventually(colours).toEqual(
+    [left, right].with(offPath, expect.not.stringContaining([left, right][offPath])),
+  );
 });
 
 test('tracks collapse, pin and scroll', async () => {
