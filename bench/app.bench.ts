@@ -1,0 +1,75 @@
+// The served app in a real Chromium at 1920×1080, driven by real key and mouse events.
+// - Opening: from the start of `queuescope serve FILE` until <main> is no longer busy: read, analysed and drawn.
+// - Frames: W, A and D are held at every zoom level. The figures are of the worst level.
+// - Responses: from the input event until the frame that shows the answer is drawn. The figure is the slowest.
+// - Live: see app/live.ts.
+// The traces come from gen-kineto.mjs. Name parts to run only those: 1M, 5M, 10M, live.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { launchChromium, startServed } from '../test/support/app.ts';
+import { sweepZoomLevels } from './app/frames.ts';
+import { withKinetoTrace } from './app/inputs.ts';
+import { timeResponses } from './app/responses.ts';
+import { percentile, printFigure } from './harness.ts';
+
+const FRAME_MS = 16.7;
+const RESPONSE_MS = 100;
+
+const folder = mkdtempSync(join(tmpdir(), 'queuescope-bench-'));
+const tools = process.env.QUEUESCOPE_TEST_TOOLS;
+const browser = await launchChromium();
+const asked = process.argv.slice(2);
+const isWanted = (part: string): boolean => asked.length === 0 || asked.includes(part);
+
+async function withApp(args: string[], work: (page: Page) => Promise<void>): Promise<void> {
+  const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
+  const server = await startServed({ home: folder, args });
+  try {
+    await page.goto(server.url);
+    await work(page);
+  } finally {
+    await page.close();
+    await server.close();
+  }
+}
+
+async function measureFile(size: string, path: string): Promise<void> {
+  const startMs = performance.now();
+  const printElapsed = (name: string): void =>
+    printFigure({ name: `${size} events: ${name}`, ours: (performance.now() - startMs) / 1000, unit: 's' });
+  await withApp([path], async (page) => {
+    await page.waitForSelector('.track-header', { timeout: 120_000 });
+    printElapsed('first picture');
+    await page.waitForSelector('main[aria-busy=false]', { timeout: 120_000 });
+    printElapsed('open in the app');
+
+    const levels = await sweepZoomLevels(page);
+    const worst = (kind: 'intervalsMs' | 'workMs'): number =>
+      Number(Math.max(...levels.map((level) => percentile(level[kind], 0.95))).toFixed(1));
+    const name = `${size} events, worst of ${levels.length} zoom levels: p95`;
+    printFigure({ name: `${name} frame`, ours: worst('intervalsMs'), unit: 'ms', atMost: FRAME_MS });
+    printFigure({ name: `${name} work in a frame`, ours: worst('workMs'), unit: 'ms', atMost: FRAME_MS });
+    if (size !== '1M') return;
+    for (const [action, timesMs] of Object.entries(await timeResponses(page))) {
+      printFigure({
+        name: `${size} events: ${action}`,
+        ours: Math.max(...timesMs),
+        unit: 'ms',
+        atMost: RESPONSE_MS,
+      });
+    }
+  });
+}
+
+try {
+  for (const size of ['1M', '5M', '10M'].filter(isWanted)) {
+    if (tools === undefined)
+      console.log(`| ${size} events | not measured: QUEUESCOPE_TEST_TOOLS is not set | | | |`);
+    else await withKinetoTrace(tools, folder, parseInt(size) * 1e6, (path) => measureFile(size, path));
+  }
+} finally {
+  await browser.close();
+  rmSync(folder, { recursive: true, force: true });
+}
