@@ -36,10 +36,14 @@ export function GraphEdge({
   const { resource, reason, avoidable } = linkOf(trace, edge, 'from');
   const why = avoidable === 'no' ? null : words(avoidable);
   const title = `${words(reason)}${resource === null ? '' : ` on ${resource}`}${why ? `, avoidable: ${why}` : ''}`;
-  const half = (point: Point): number => (point.x === label.x ? LABEL.width / 2 - 4 : NODE.width / 2);
-  const via = points
-    .slice(1, -1)
-    .flatMap((point) => [-1, 1].map((side) => ({ x: point.x + side * half(point), y: point.y })));
+  // The points lie in turn between two columns and in a column.
+  const via = points.slice(1, -1).flatMap(({ x, y }, at) => {
+    const half = (at % 2 === 0 ? LABEL.width : NODE.width) / 2 - 4;
+    return [
+      { x: x - half, y },
+      { x: x + half, y },
+    ];
+  });
   const kind = why ? 'avoidable' : isSelected ? 'selected' : 'plain';
   return (
     <g className={`graph-edge ${kind}`}>

@@ -40,7 +40,7 @@ export function GraphNode({ trace, command, isSelected, isOnPath, onChoose }: No
       <rect className="box" {...NODE} rx={5} />
       <rect x={4} y={4} width={4} height={NODE.height - 8} rx={2} fill={commandColour(trace, row, theme)} />
       <text className="name" x={13} y={14}>
-        {cut(shortName(name), 18)}
+        {cut(shortName(name), 17)}
       </text>
       <text x={13} y={27}>
         #{stamp[row]}

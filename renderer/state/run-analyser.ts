@@ -8,8 +8,8 @@ import type { LoadedRun } from './runs.ts';
 import { TraceSender } from './trace-mirror.ts';
 
 const SHORTEST_REST_MS = 250;
-/** While a trace grows, its analysis takes at most a tenth of a core from the workload. */
-const REST_PER_COST = 9;
+/** Several times what analysing a row costs, so that a growing trace leaves the cores to the workload. */
+const REST_MS_PER_ROW = 0.003;
 
 export interface RunAnalysis {
   whole: Analysis | null;
@@ -22,6 +22,10 @@ export interface RunAnalysis {
 
 export const NO_ANALYSIS: RunAnalysis = { whole: null, scoped: null, isFinal: false, error: null };
 
+function rowCount({ commands, spans, cacheEvents, allocations }: Trace): number {
+  return commands.count + spans.count + cacheEvents.count + allocations.count;
+}
+
 /** Keeps one run's analysis up to date, in a worker of its own. */
 export class RunAnalyser {
   result = NO_ANALYSIS;
@@ -30,7 +34,7 @@ export class RunAnalyser {
   private readonly sender = new TraceSender();
   private readonly job = new PacedJob(
     () => this.refresh(),
-    (costMs) => Math.max(SHORTEST_REST_MS, costMs * REST_PER_COST),
+    () => SHORTEST_REST_MS + rowCount(this.run.trace) * REST_MS_PER_ROW,
   );
   private readonly onChange: () => void;
   private run: LoadedRun;
@@ -48,7 +52,7 @@ export class RunAnalyser {
     this.run = run;
     this.range = range;
     if (range === null) this.result = { ...this.result, scoped: null };
-    if (run.done || run.trace.bounds !== null || run.trace.strings.length > 1) {
+    if (run.done || rowCount(run.trace) > 0) {
       this.job.ask({ urgent: run.done || rangeChanged });
     }
   }

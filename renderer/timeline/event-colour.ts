@@ -23,6 +23,8 @@ function colourOfSpan({ spans, strings }: Trace, row: number, theme: CanvasTheme
       return theme.compile;
     case SpanKind.wait:
       return theme.wait;
+    case SpanKind.instant:
+      return theme.textMuted;
     case SpanKind.annotation:
       return theme.annotation;
     default:

@@ -1,11 +1,10 @@
 import { type KeyboardEvent, type PointerEvent, type ReactElement, useCallback, useRef } from 'react';
-import { canvasTheme } from '../theme/canvas-theme.ts';
 import { formatLength, formatPosition } from './describe.ts';
-import { drawOverview, OVERVIEW_PX } from './draw/overview.ts';
+import { drawMinimap, MINIMAP_PX } from './draw/minimap.ts';
 import { followDrag } from './input/drag.ts';
 import { glide } from './input/glide.ts';
 import { usePainter } from './painting.ts';
-import { type ShownIndex, useTimeline } from './store.ts';
+import { useTimeline } from './store.ts';
 import { centreOn, currentView, setView, wholeView, widthOf } from './viewport.ts';
 
 const GRIP_PX = 5;
@@ -51,34 +50,28 @@ export function Minimap(): ReactElement {
   const canvasWidth = useTimeline(({ width }) => width);
   const slider = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const pane = useRef<HTMLDivElement>(null);
   const caption = useRef<HTMLDivElement>(null);
-  const drawn = useRef<[ShownIndex | null, ...unknown[]]>([null]);
 
   usePainter(
     useCallback(() => {
       const { index, width } = useTimeline.getState();
-      if (!slider.current || !canvas.current || !pane.current || !caption.current || !index || width === 0)
-        return;
-      const inputs: typeof drawn.current = [index, width, canvasTheme(), devicePixelRatio];
-      if (inputs.some((input, at) => input !== drawn.current[at])) drawOverview(canvas.current, index, width);
-      drawn.current = inputs;
-
+      if (!slider.current || !canvas.current || !caption.current || !index || width === 0) return;
       const [whole, view] = [wholeView(), currentView()];
+      drawMinimap(canvas.current, index, width, view);
+
       const { kind, extent } = index.axis;
-      const left = (view.start - whole.start) / widthOf(whole);
-      pane.current.style.left = `${left * width}px`;
-      pane.current.style.width = `${(widthOf(view) / widthOf(whole)) * width}px`;
       const shown = { start: Math.max(view.start, extent.start), end: Math.min(view.end, extent.end) };
       const from = formatPosition(kind, shown.start, widthOf(view) / 100);
-      caption.current.textContent = `${formatLength(kind, shown)} in view`;
-      slider.current.ariaValueNow = String(Math.round(left * 100));
+      const inView = `${formatLength(kind, shown)} in view`;
+      // Setting the same text would still cost a layout.
+      if (caption.current.textContent !== inView) caption.current.textContent = inView;
+      slider.current.ariaValueNow = String(Math.round(((view.start - whole.start) / widthOf(whole)) * 100));
       slider.current.ariaValueText = `${formatLength(kind, shown)} from ${from}`;
     }, []),
   );
 
   return (
-    <div className="minimap" style={{ height: OVERVIEW_PX + 1 }}>
+    <div className="minimap" style={{ height: MINIMAP_PX + 1 }}>
       <div className="minimap-caption muted truncate" ref={caption} />
       <div
         className="minimap-slider"
@@ -93,7 +86,6 @@ export function Minimap(): ReactElement {
         ref={slider}
       >
         <canvas ref={canvas} />
-        <div className="minimap-pane" ref={pane} />
       </div>
     </div>
   );

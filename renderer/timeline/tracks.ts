@@ -51,7 +51,10 @@ export function tracksOf(trace: Trace, bands: Band<Lane>[]): Track[] {
     tracks.get(heading.key)!.bands.push(band);
   }
   const inOrder = [...tracks.values()].sort((a, b) => a.bands[0].owner - b.bands[0].owner);
-  const groups = new Map([...new Set(inOrder.map((track) => track.subtitle))].map((name, at) => [name, at]));
+  const queues = inOrder.filter((track) => track.section === 'queue');
+  // A device's own annotations then come right after its queues, before the host's threads.
+  const names = new Set([...queues, ...inOrder].map((track) => track.subtitle));
+  const groups = new Map([...names].map((name, at) => [name, at]));
   return inOrder.sort(
     (a, b) =>
       sections.indexOf(a.section) - sections.indexOf(b.section) ||

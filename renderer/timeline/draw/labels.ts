@@ -24,7 +24,12 @@ export function fitted(frame: Frame, text: string, room: number): string {
   let [width, length, cut] = [0, 0, 0];
   for (const letter of text) {
     width += widthOfLetter(frame, letter);
-    if (width > room) return cut < FEWEST_LETTERS ? '' : `${text.slice(0, cut)}…`;
+    if (width > room) {
+      // A namespace, such as PyTorch's `aten::`, would leave every short label the same.
+      const namespace = /^\w+::/.exec(text);
+      if (namespace !== null) return fitted(frame, text.slice(namespace[0].length), room);
+      return cut < FEWEST_LETTERS ? '' : `${text.slice(0, cut)}…`;
+    }
     length += letter.length;
     if (width <= roomBeforeEllipsis) cut = length;
   }
