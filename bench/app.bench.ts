@@ -2,20 +2,24 @@
 // - Opening: from the start of `queuescope serve FILE` until <main> is no longer busy: read, analysed and drawn.
 // - Frames: W, A and D are held at every zoom level. The figures are of the worst level.
 // - Responses: from the input event until the frame that shows the answer is drawn. The figure is the slowest.
-// - Live: see app/live.ts.
+// - Live: from the engine's `finish()` returning in the workload until the timeline has drawn those commands.
 // The traces come from gen-kineto.mjs. Name parts to run only those: 1M, 5M, 10M, live.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { launchChromium, startServed } from '../test/support/app.ts';
+import { formatCount } from '../trace/format/units.ts';
 import { sweepZoomLevels } from './app/frames.ts';
 import { withKinetoTrace } from './app/inputs.ts';
+import { type LiveResult, watchLiveRun } from './app/live.ts';
+import type { Pacing } from './app/paced-workload.ts';
 import { timeResponses } from './app/responses.ts';
-import { percentile, printFigure } from './harness.ts';
+import { median, percentile, printFigure } from './harness.ts';
 
 const FRAME_MS = 16.7;
 const RESPONSE_MS = 100;
+const LIVE_SECONDS = 6;
 
 const folder = mkdtempSync(join(tmpdir(), 'queuescope-bench-'));
 const tools = process.env.QUEUESCOPE_TEST_TOOLS;
@@ -23,12 +27,13 @@ const browser = await launchChromium();
 const asked = process.argv.slice(2);
 const isWanted = (part: string): boolean => asked.length === 0 || asked.includes(part);
 
-async function withApp(args: string[], work: (page: Page) => Promise<void>): Promise<void> {
+async function withApp<T>(args: string[], work: (page: Page) => Promise<T>, env = {}): Promise<T> {
   const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
-  const server = await startServed({ home: folder, args });
+  await page.addInitScript({ path: join(import.meta.dirname, 'app/page-probes.mjs') });
+  const server = await startServed({ home: folder, args, env });
   try {
     await page.goto(server.url);
-    await work(page);
+    return await work(page);
   } finally {
     await page.close();
     await server.close();
@@ -63,7 +68,44 @@ async function measureFile(size: string, path: string): Promise<void> {
   });
 }
 
+function runLive(adapter: Pacing['adapter'], perSecond: number, isStalled = false): Promise<LiveResult> {
+  const pacing = {
+    resultPath: join(folder, 'completions.json'),
+    adapter,
+    perSecond,
+    commands: perSecond * LIVE_SECONDS,
+  };
+  return withApp([], (page) => watchLiveRun(page, pacing, isStalled), {
+    QUEUESCOPE_BENCH_PACING: JSON.stringify(pacing),
+  });
+}
+
+async function measureLive(): Promise<void> {
+  const untimed = await runLive('null', 100_000);
+  const timed = await runLive('auto', 2000);
+  for (const [kind, { perSecond, lagsMs }] of Object.entries({ untimed, timed })) {
+    const name = `Live, ${formatCount(perSecond)} ${kind} commands a second: completion to screen`;
+    printFigure({ name: `${name}, median`, ours: median(lagsMs), unit: 'ms' });
+    printFigure({ name: `${name}, p95`, ours: percentile(lagsMs, 0.95), unit: 'ms', atMost: RESPONSE_MS });
+  }
+  const stalled = await runLive('null', 100_000, true);
+  printFigure({
+    name: 'Live, window stalled: time for each command, paced at 10 µs',
+    ours: 1e6 / stalled.perSecond,
+    unit: 'µs',
+    peer: { name: 'window drawing', value: 1e6 / untimed.perSecond },
+    atMost: 1.05,
+  });
+  printFigure({
+    name: 'Live, window stalled: commands lost',
+    ours: stalled.lost,
+    unit: 'commands',
+    atMost: 0,
+  });
+}
+
 try {
+  if (isWanted('live')) await measureLive();
   for (const size of ['1M', '5M', '10M'].filter(isWanted)) {
     if (tools === undefined)
       console.log(`| ${size} events | not measured: QUEUESCOPE_TEST_TOOLS is not set | | | |`);

@@ -13,19 +13,7 @@ const ZOOM_FRAMES = 20;
 /** Holds a key, as a user does, and times that many frames. */
 async function framesHolding(page: Page, key: string, count: number): Promise<Frames> {
   await page.keyboard.down(key);
-  const frames = await page.evaluate(async (wanted) => {
-    const [intervalsMs, workMs]: number[][] = [[], []];
-    let lastMs = await new Promise<number>(requestAnimationFrame);
-    while (intervalsMs.length < wanted) {
-      const startMs = await new Promise<number>(requestAnimationFrame);
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => workMs.push(performance.now() - startMs);
-      port2.postMessage(null);
-      intervalsMs.push(startMs - lastMs);
-      lastMs = startMs;
-    }
-    return { intervalsMs, workMs };
-  }, count);
+  const frames: Frames = await page.evaluate(`probes.frames(${count})`);
   await page.keyboard.up(key);
   return frames;
 }

@@ -1,37 +1,5 @@
 import type { Page } from 'playwright-core';
 
-/** An action has been answered once the text under `selector` is there and differs from before. */
-async function responseMs(page: Page, selector: string, act: () => Promise<void>): Promise<number> {
-  const answer = await page.evaluateHandle((watched) => {
-    const before = document.querySelector(watched)?.textContent;
-    const done = new AbortController();
-    const ms = new Promise<number>((resolve) => {
-      for (const type of ['pointerdown', 'keydown']) {
-        const options = { capture: true, signal: done.signal };
-        addEventListener(
-          type,
-          async ({ timeStamp }) => {
-            done.abort();
-            for (
-              let text = before;
-              !text || text === before;
-              text = document.querySelector(watched)?.textContent
-            ) {
-              await new Promise(requestAnimationFrame);
-            }
-            // A task that is queued inside a frame runs once that frame is drawn.
-            setTimeout(() => resolve(performance.now() - timeStamp));
-          },
-          options,
-        );
-      }
-    });
-    return { ms };
-  }, selector);
-  await act();
-  return answer.evaluate(({ ms }) => ms);
-}
-
 const SELECTION = '[aria-label="Timeline selection"]';
 
 /** Milliseconds for each of a user's actions, the first use of each included. */
@@ -40,7 +8,9 @@ export async function timeResponses(page: Page): Promise<Record<string, number[]
   const time = async (action: string, selector: string, act: () => Promise<void>): Promise<void> => {
     // A user pauses between actions, and the last one's later effects should not fall on this one.
     await page.waitForTimeout(250);
-    (times[action] ??= []).push(await responseMs(page, selector, act));
+    await page.evaluate(`probes.expectAnswer(${JSON.stringify(selector)})`);
+    await act();
+    (times[action] ??= []).push(await page.evaluate('probes.answerMs'));
   };
   const box = (await page.getByTestId('timeline').boundingBox())!;
   const clickCommand = (share: number) => () => page.mouse.click(box.x + box.width * share, box.y + 33);
