@@ -1,6 +1,13 @@
+import { sep } from 'node:path';
 import type { Finding } from '../../trace/analysis/index.ts';
 import { formatBytes, formatDuration } from '../../trace/format/units.ts';
 import type { Block } from './document.ts';
+
+/** Shortens a `file:line` that lies in the current folder. */
+export function displaySource(source: string): string {
+  const folder = process.cwd() + sep;
+  return source.startsWith(folder) ? source.slice(folder.length) : source;
+}
 
 export function findingBlock(finding: Finding, index: number): Block {
   const { title, rule, message, evidence, source, fix, costUs, costBytes, severity } = finding;
@@ -9,7 +16,11 @@ export function findingBlock(finding: Finding, index: number): Block {
   return {
     type: 'item',
     title: `${index + 1}. ${title} (${rule})${worth}`,
-    details: [...(source === null ? [] : [`At ${source}`]), [message, ...evidence].join(' '), `Fix: ${fix}`],
+    details: [
+      ...(source === null ? [] : [`At ${displaySource(source)}`]),
+      [message, ...evidence].join(' '),
+      `Fix: ${fix}`,
+    ],
     isAlarming: severity === 'high',
   };
 }

@@ -4,7 +4,7 @@ import { shortName } from '../../trace/format/short-name.ts';
 import { formatCount, formatDuration, formatPercent } from '../../trace/format/units.ts';
 import { isComplete, type Trace } from '../../trace/model/trace.ts';
 import type { Block } from './document.ts';
-import { findingBlock } from './finding-blocks.ts';
+import { displaySource, findingBlock } from './finding-blocks.ts';
 import { summaryRows } from './report-summary.ts';
 
 const LISTED_NOTES = 5;
@@ -82,7 +82,7 @@ function idleBlocks({ spans, strings }: Trace, { idle, gpu }: Analysis): Block[]
     const names =
       culprit === null
         ? []
-        : [shortName(strings[spans.name[culprit.row]]), strings[spans.location[culprit.row]]];
+        : [shortName(strings[spans.name[culprit.row]]), displaySource(strings[spans.location[culprit.row]])];
     return [
       `${formatDuration(durationUs)} at ${formatDuration(startUs)}`,
       [idleCauseLabels[cause], ...names].filter(Boolean).join(', '),
@@ -132,7 +132,7 @@ function cacheBlocks({ caches }: Analysis): Block[] {
     capacityOf(cache),
     cache.capacityFor99 === null
       ? ''
-      : `${formatCount(cache.capacityFor99)}${cache.whatIf === 'estimate' ? ' (estimate)' : ''}`,
+      : `${formatCount(cache.capacityFor99)}${cache.whatIf === 'estimate' && cache.policy !== 'none' ? ' (estimate)' : ''}`,
   ]);
   return [
     { type: 'heading', text: 'Caches' },

@@ -165,6 +165,7 @@ describe('steps', () => {
     [`${'a'.repeat(200)}b`.repeat(3), [0, 201, 402, 603]],
     ['aaa|aaa|aaa|aaa|', [0, 3, 6, 9, 12]],
     ['cabc|abc|abc|abc|', [1, 4, 7, 10, 13]],
+    ['xaz|az|ayz|az|xyaz|', [0, 3, 5, 8, 10, 14]],
     ['aaaaaaaaaaaa|', [...Array(13).keys()]],
   ])('are found in %s', (names, bounds) => expect([...stepsOf(names)!.commandBounds]).toEqual(bounds));
 

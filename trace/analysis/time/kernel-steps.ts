@@ -1,8 +1,10 @@
 import { CommandKind, NO_ROW, SyncKind } from '../../model/kinds.ts';
 import type { Trace } from '../../model/trace.ts';
-import { allRows, countUpTo, rowsOfKind } from '../math/rows.ts';
+import { allRows, countUpTo, groupRows, rowsOfKind } from '../math/rows.ts';
 import { shaderFamilies } from '../view/families.ts';
 import { findRepeats, growRepeats, type Repeats } from './repeats.ts';
+
+const LEAST_VARYING_STEPS = 5;
 
 /** The command rows that bound each repeat of the same kernels, or null if they do not repeat. */
 export function kernelStepBounds(trace: Trace): Int32Array | null {
@@ -12,18 +14,34 @@ export function kernelStepBounds(trace: Trace): Int32Array | null {
   const repeats =
     repeatsOf(kernels, isWaitedAfter, (row) => commands.name[row]) ??
     repeatsOfFamilies(trace, kernels, isWaitedAfter);
-  if (repeats === null) return null;
+  const starts = repeats === null ? startsAfterWaits(trace, kernels, isWaitedAfter) : startsOf(repeats);
+  if (starts === null) return null;
 
-  const { start, end, period } = repeats;
-  const bounds = new Int32Array(Math.floor((end - start) / period) + 1);
+  const bounds = new Int32Array(starts.length);
   for (let step = 0; step < bounds.length; step++) {
-    const next = start + step * period;
-    let row = next < kernels.length ? kernels[next] : commands.count;
+    let row = starts[step] < kernels.length ? kernels[starts[step]] : commands.count;
     // Uploads and clears prepare the next step, while copies and readbacks finish the last.
     while (row > 0 && row < commands.count && preparesWork(commands.kind[row - 1])) row--;
     bounds[step] = row;
   }
   return bounds;
+}
+
+/** Indices of kernels: the first of each step, and the one after the last step. */
+function startsOf({ start, end, period }: Repeats): Int32Array {
+  return allRows(Math.floor((end - start) / period) + 1).map((step) => start + step * period);
+}
+
+/** Steps that vary, as when a cache misses in some, still show by the host waiting after the same kernel each time. */
+function startsAfterWaits(
+  { commands, strings }: Trace,
+  kernels: Int32Array,
+  isWaitedAfter: Uint8Array,
+): Int32Array | null {
+  const waited = rowsOfKind(allRows(kernels.length), isWaitedAfter, 1).map((index) => kernels[index]);
+  const [ends] = groupRows(waited, commands.name, strings.length).sort((a, b) => b.length - a.length);
+  if (ends === undefined || ends.length < Math.max(LEAST_VARYING_STEPS, waited.length / 2)) return null;
+  return Int32Array.from([0, ...ends.map((row) => countUpTo(kernels, row))]);
 }
 
 function preparesWork(kind: number): boolean {

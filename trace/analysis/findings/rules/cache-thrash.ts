@@ -20,6 +20,8 @@ export function cacheThrash(facts: Facts): Fault[] {
       capacityMisses < LEAST_MISSES
     )
       return [];
+    // A pool also misses while all of its entries are in use, and a larger one would too.
+    if (stats.evictions !== null && stats.evictions < capacityMisses / 2) return [];
     const isCostly = capacityMissCostUs !== null && capacityMissCostUs >= runTimeUs(facts) * LEAST_SHARE;
     if (capacityMisses < lookups.length * LEAST_SHARE && !isCostly) return [];
     const enough = capacity === null || capacityFor99 > capacity ? capacityFor99 : capacity * 2;

@@ -7,10 +7,13 @@ import { blame, type Facts, type Fault } from '../rule.ts';
 import { totalUs } from '../savings.ts';
 
 const LEAST_STALLS = 5;
-/** Reading after so few kernels interrupts the work, where reading after many collects its result. */
-const FEW_KERNELS = 6;
-const LEAST_SHARE_IF_INTERRUPTING = 0.02;
-const LEAST_SHARE_IF_COLLECTING = 0.5;
+/**
+ * Reading after a few kernels interrupts the work, where reading after many collects its result, as every
+ * run of a model must. So the share of the loop that a stall has to cost rises with the kernels between reads.
+ */
+const SHARE_PER_KERNEL = 0.025;
+const AMPLE_SHARE = 0.5;
+const FEW_KERNELS = 4;
 
 export function readbackStall(facts: Facts): Fault[] {
   const { trace, view, idle } = facts;
@@ -23,7 +26,7 @@ export function readbackStall(facts: Facts): Fault[] {
   const kernelsEach = quantile(kernelsBetween, 0.5) ?? 0;
   const { lostUs, loopUs } =
     idle === null ? { lostUs: null, loopUs: 0 } : timeLost(facts, stalls, idle.idleBeforeUs);
-  const leastShare = kernelsEach <= FEW_KERNELS ? LEAST_SHARE_IF_INTERRUPTING : LEAST_SHARE_IF_COLLECTING;
+  const leastShare = Math.min(AMPLE_SHARE, kernelsEach * SHARE_PER_KERNEL);
   if (lostUs === null ? kernelsEach > FEW_KERNELS : lostUs < loopUs * leastShare) return [];
 
   const waitedUs = stalls.reduce((sum, stall) => sum + stall.waitedUs, 0);

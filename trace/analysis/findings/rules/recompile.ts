@@ -20,7 +20,7 @@ export function recompile(facts: Facts): Fault[] {
     .filter(([, made]) => made.length > 0)
     .map(([noun, made]) => {
       const { source } = blame(trace, 'cacheEvents', made);
-      const place = source === null ? '' : `, most at ${source}`;
+      const place = source === null ? '' : `, most at ${source.split(/[\\/]/).at(-1)}`;
       const costUs = costOf(trace, made);
       return `It made ${plural(made.length, `duplicate ${noun}`)}${costUs === null ? '' : ` in ${formatDuration(costUs)}`}${place}.`;
     });
