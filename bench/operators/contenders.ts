@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { globals } from 'webgpu';
 import type { Engine, Operators } from '../../gpu/index.ts';
 import type { Case } from './cases.ts';
 
@@ -38,6 +39,7 @@ export function ours(
 export async function startPeer(
   gpu: GPU,
 ): Promise<(test: Case, shapes: number[][], values: Float32Array[]) => Contender> {
+  Object.assign(globalThis, globals);
   // The backend looks for navigator.gpu as it loads.
   Object.defineProperty(globalThis, 'navigator', { value: { gpu, userAgent: '' }, configurable: true });
   const { WebGPUBackend } = await import('@tensorflow/tfjs-backend-webgpu');
