@@ -23,9 +23,9 @@ interface Setting {
   atMost: number;
 }
 
-const HOST: Setting[] = [{ title: 'host time', size: 'small', calls: 1000, rounds: 7, atMost: 0.25 }];
+const HOST: Setting[] = [{ title: 'host time', size: 'small', calls: 1000, rounds: 15, atMost: 0.25 }];
 const DEVICE: Setting[] = [
-  { title: 'small', size: 'small', calls: 30, rounds: 9, atMost: 1 },
+  { title: 'small', size: 'small', calls: 30, rounds: 15, atMost: 1 },
   { title: 'large', size: 'large', calls: 1, rounds: 5, atMost: 1 },
   { title: 'odd', size: 'odd', calls: 1, rounds: 5, atMost: 1 },
 ];
@@ -48,7 +48,7 @@ async function microsecondsPerCall(contender: Contender, calls: number): Promise
 
 async function compare(test: Case, setting: Setting, contenders: Contender[]): Promise<void> {
   const rounds = contenders.map((contender) => () => microsecondsPerCall(contender, setting.calls));
-  await medians(1, ...rounds);
+  await medians(Math.floor(setting.rounds / 3), ...rounds);
   const [oursUs, peerUs] = await medians(setting.rounds, ...rounds);
   printFigure({
     name: `${test.name}: ${setting.title} (${test[setting.size][0].join('×')})`,

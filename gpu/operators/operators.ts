@@ -7,7 +7,8 @@ import { dropout, dropoutBackward, type DropoutParameters } from './definitions/
 import { activation, add } from './definitions/elementwise.ts';
 import { lrn, type LrnParameters } from './definitions/lrn.ts';
 import { matmul, type MatmulParameters, type Transposes } from './definitions/matmul.ts';
-import { pool, poolBackward, type PoolParameters } from './definitions/pooling.ts';
+import { poolBackward } from './definitions/pooling-backward.ts';
+import { pool, type PoolParameters } from './definitions/pooling.ts';
 import { sparseMatmul } from './definitions/sparse-matmul.ts';
 import type { Activation, ActivationParameters } from './kernels/activation.ts';
 import type { OperatorDefinition } from './plan/plan.ts';
@@ -28,6 +29,9 @@ export interface BatchNormWeights {
   mean: Tensor;
   variance: Tensor;
 }
+
+/** The engine copies it during the call. */
+const SEED = new Uint32Array(2);
 
 function withBias(first: Tensor, second: Tensor, { bias }: { bias?: Tensor }): Tensor[] {
   return bias === undefined ? [first, second] : [first, second, bias];
@@ -77,8 +81,9 @@ export class Operators extends Tensors {
     return this.call(batchNorm, inputs, options);
   }
 
-  activation(input: Tensor, kind: Activation, options: { alpha?: number } = {}): Tensor {
-    return this.call(activation, [input], { activation: kind, ...options });
+  activation(input: Tensor, kind: Activation, options?: { alpha?: number }): Tensor {
+    if (kind === undefined) throw refusal(activation.name, [input], 'it needs the kind of activation');
+    return this.call(activation, [input], options ? { ...options, activation: kind } : { activation: kind });
   }
 
   add(left: Tensor, right: Tensor, options: Partial<ActivationParameters> = {}): Tensor {
@@ -143,7 +148,9 @@ export class Operators extends Tensors {
     if (!Number.isSafeInteger(seed) || seed < 0) {
       throw refusal(definition.name, [input], `seed must be a whole number from 0 up, not ${seed}`);
     }
-    return this.call(definition, [input], options, Uint32Array.of(seed, seed / 2 ** 32));
+    SEED[0] = seed;
+    SEED[1] = seed / 2 ** 32;
+    return this.call(definition, [input], options, SEED);
   }
 }
 

@@ -22,6 +22,25 @@ export function refusal(operator: string, inputs: readonly unknown[], reason: st
   return new UserError(`${operator}(${shown.join(', ')}): ${reason}.`);
 }
 
+/** Text that grows piece by piece. Equal pieces give the very same string, which a map need not hash again. */
+interface Phrase {
+  text: string;
+  next: Map<unknown, Phrase>;
+}
+
+const MOST_PHRASES = 16_384;
+const EMPTY: Phrase = { text: '', next: new Map() };
+let phraseCount = 0;
+
+function extend(phrase: Phrase, separator: string, piece: unknown): Phrase {
+  let longer = phrase.next.get(piece);
+  if (longer === undefined) {
+    if (++phraseCount % MOST_PHRASES === 0) EMPTY.next.clear();
+    phrase.next.set(piece, (longer = { text: `${phrase.text}${separator}${piece}`, next: new Map() }));
+  }
+  return longer;
+}
+
 /**
  * All that a plan depends on, as text: `conv2d f32[1,8,8,3] f32[3,3,3,16] stride=2`. Parameters come in the
  * definition's order and defaults are left out, so equal calls have equal signatures however they are written.
@@ -32,10 +51,10 @@ export function signatureOf(
   options: object,
 ): string {
   const { name, defaults, perCall } = definition;
-  let signature = name;
+  let signature = extend(EMPTY, '', name);
   for (const input of inputs) {
     if (!(input instanceof Tensor)) throw refusal(name, inputs, 'every input must be a tensor');
-    signature += ` ${input.layout.text}`;
+    signature = extend(signature, ' ', input.layout.text);
   }
   let hasParameters = false;
   for (const key in options) {
@@ -45,12 +64,13 @@ export function signatureOf(
       throw refusal(name, inputs, `there is no option ${key}; the options are ${known}`);
     }
   }
-  if (!hasParameters) return signature;
+  if (!hasParameters) return signature.text;
   for (const key in defaults) {
     const value = (options as Options)[key];
-    if (value !== undefined && value !== (defaults as Options)[key]) signature += ` ${key}=${value}`;
+    if (value === undefined || value === (defaults as Options)[key]) continue;
+    signature = extend(extend(signature, ' ', key), '=', typeof value === 'object' ? String(value) : value);
   }
-  return signature;
+  return signature.text;
 }
 
 export function planFor(

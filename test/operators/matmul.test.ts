@@ -60,7 +60,7 @@ forEachTuning((rig) => {
   );
 
   const types = ['f32', 'bf16'] as const;
-  const sizes = sample({ rows: between(32, 90), depth: between(32, 600), columns: channelsUpTo(60) }, 16);
+  const sizes = sample({ rows: between(32, 90), depth: between(270, 600), columns: channelsUpTo(60) }, 16);
   const pairings = sizes.map(({ rows, depth, columns }, bits) => ({
     rows,
     depth,

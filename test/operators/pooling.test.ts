@@ -81,7 +81,9 @@ forEachTuning((rig) => {
       stride: [4, 4],
       padding: [1, 0, 1, 2],
     } as (typeof padded)[0];
-    test.each([...padded, wholeImage])('%j', ({ images, size, channels, ...options }) =>
+    // Large enough that the backward pass finds the maxima in a kernel of their own.
+    const large = { ...wholeImage, size: [41, 37], channels: 5, stride: [2, 1] } as typeof wholeImage;
+    test.each([...padded, wholeImage, large])('%j', ({ images, size, channels, ...options }) =>
       checkBothWays([images, ...size, channels], options.window, { ...options, dilation: [1, 1] }, options),
     );
 

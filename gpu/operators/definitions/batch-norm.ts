@@ -81,6 +81,7 @@ export const batchNorm: OperatorDefinition<BatchNormParameters> = {
         ...names.map((name, index) => readQuads(`${name}s`, weights[index], channels)),
         writeQuads('output', builder.output(input.shape), channels),
       ],
+      cost: 4 + bandRows,
       declarations: declareActivation(parameters),
       body: `
         let factor = scales_quad(column) * inverseSqrt(variances_quad(column) + ${float(epsilon)});

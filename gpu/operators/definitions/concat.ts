@@ -32,6 +32,7 @@ function addCopies(builder: PlanBuilder, parts: Part[], output: Slot, rows: numb
   forEachItem(builder, items, {
     bindings: [...bindings, writeQuads('output', output, ...lengths)],
 
+    cost: parts.length,
     body: parts.map(copy).join(''),
   });
 }

@@ -55,6 +55,7 @@ export const conv2d: OperatorDefinition<ConvolutionParameters> = {
       rows: images * y.output * x.output,
       columns,
       depth,
+      taps: y.taps * x.taps,
       left: { slot: input, depthStride: 1, isPadded: isPadded(axes) },
       right: { slot: filter, depthStride: outputs, columnStride: 1 },
       bias,

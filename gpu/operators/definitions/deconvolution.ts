@@ -78,6 +78,7 @@ export const deconv2d: OperatorDefinition<DeconvolutionParameters> = {
       rows: images * phaseHeight * phaseWidth,
       columns,
       depth,
+      taps: ceilDiv(y.taps, tapsY.period) * ceilDiv(x.taps, tapsX.period),
       left: { slot: input, depthStride: 1, isPadded: true },
       right: { slot: filter, depthStride: 1, columnStride: channels },
       bias,

@@ -19,7 +19,7 @@ export function addElementwise(
   forEachQuad(builder, 1, count, {
     bindings: [...inputs, ...extra, writeQuads('output', builder.output(shape), count)],
     declarations,
-    isLight: true,
+
     body: `store_output(offset, ${value}, room);`,
   });
 }

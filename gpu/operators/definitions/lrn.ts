@@ -37,6 +37,7 @@ export const lrn: OperatorDefinition<LrnParameters> = {
         readStrided('input', input, 1, channels),
         writeQuads('output', builder.output(input.shape), channels),
       ],
+      cost: 2 + radius,
       body: `
         let own = vec4i(i32(column)) + vec4i(0, 1, 2, 3);
         let end = min(column + ${4 + radius}, ${channels});

@@ -41,6 +41,7 @@ export function matrixProduct(builder: PlanBuilder, parameters: MatmulParameters
     rows: isStacked ? count * rows : rows,
     columns,
     depth,
+    taps: 1,
     left: { slot: left, depthStride: transposeLeft ? rows : 1, isPadded: false },
     right: {
       slot: right,

@@ -16,8 +16,9 @@ import { demand, type OperatorDefinition, type PlanBuilder, type Slot } from '..
 import { ceilDiv } from '../plan/shape.ts';
 import { matrixProduct, NO_TRANSPOSES, type Transposes } from './matmul.ts';
 
-/** Below this on any side, slicing costs more than the zeros it skips. */
+/** Below either of these, slicing costs more than the zeros it skips. */
 const SMALLEST_SPARSE_SIDE = 32;
+const FEWEST_SPARSE_MULTIPLICATIONS = 300_000;
 const SLICE_ROWS = 32;
 const SLICE_DEPTH = 256;
 
@@ -96,6 +97,7 @@ function addSparseProduct(builder: PlanBuilder, product: Product, left: SlicedMa
   const eachQuad = (line: (quad: number) => string): string => repeat(ceilDiv(quads, lanesPerRow), line);
   forEachItem(builder, rows * lanesPerRow, {
     stage: 'multiply',
+    cost: product.depth,
     bindings: [
       readArray('row_starts', left.rowStarts, 'u32'),
       readArray('entries', left.entries, 'vec2u'),
@@ -135,8 +137,10 @@ export const sparseMatmul: OperatorDefinition<Transposes> = {
     const product = matrixProduct(builder, { ...transposes, ...ACTIVATION_DEFAULTS });
     const { rows, depth, columns } = product;
     const scratchFits = Math.max(8 * rows, 4 * columns) * depth <= builder.target.maxBindingBytes;
-    if (Math.min(rows, depth, columns) < SMALLEST_SPARSE_SIDE || !scratchFits)
-      return addProduct(builder, product);
+    const isSmall =
+      Math.min(rows, depth, columns) < SMALLEST_SPARSE_SIDE ||
+      rows * depth * columns < FEWEST_SPARSE_MULTIPLICATIONS;
+    if (isSmall || !scratchFits) return addProduct(builder, product);
     builder.plan.scratchKey = `${rows}x${depth}x${columns}${transposes.transposeRight ? ' transposed' : ''}`;
     addSparseProduct(builder, product, addSlicing(builder, product), rightByRows(builder, product));
   },

@@ -54,6 +54,7 @@ export function addDepthwise(
       ...(bias ? [readQuads('bias', bias, outputs)] : []),
       writeQuads('output', output, outputs),
     ],
+    cost: run * y.taps * x.taps,
     declarations: declareActivation(activation),
     body: `
       ${pixelOf('row', y.output, runs)}

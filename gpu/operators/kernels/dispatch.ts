@@ -5,14 +5,16 @@ import { type Binding, quadsIn, repeat } from './bindings.ts';
 /** Every adapter allows this many, and few allow more. */
 const MAX_GROUPS_PER_DIMENSION = 65_535;
 
+const COST_OF_A_TASK = 4096;
+
 export interface KernelText {
   stage?: string;
   bindings: Binding[];
   /** Module-scope WGSL. */
   declarations?: string;
   body: string;
-  /** The body is so short that, on a software adapter, starting an invocation costs about as much. */
-  isLight?: boolean;
+  /** Quad loads and multiplications in one run of the body, roughly. It guides a software adapter's workgroups. */
+  cost?: number;
 }
 
 /** Generated text is read in the app and in shader dumps, so it is indented by its braces. */
@@ -50,16 +52,19 @@ export function forEachGroup(builder: PlanBuilder, groups: number, lanes: number
   });
 }
 
-/** A software adapter pays for every idle lane, and spreads whole workgroups over its cores. */
-function lanesFor(builder: PlanBuilder, items: number): number {
-  if (!builder.isSoftware) return items < 16_384 ? 64 : 256;
-  return Math.min(256, 4 * ceilDiv(items, 4 * 64));
+/** A software adapter pays for every idle lane, and makes a task of each workgroup, which must be worth waking a core. */
+function lanesFor(builder: PlanBuilder, invocations: number, cost: number): number {
+  if (!builder.isSoftware) return invocations < 16_384 ? 64 : 256;
+  const groups = Math.min(64, ceilDiv(invocations * cost, COST_OF_A_TASK));
+  return Math.min(256, 4 * ceilDiv(invocations, 4 * groups));
 }
 
 /** Adds a kernel whose body runs once for each `item`. */
 export function forEachItem(builder: PlanBuilder, items: number, text: KernelText): void {
-  const share = builder.isSoftware && text.isLight && items >= 4096 ? 4 : 1;
-  const lanes = lanesFor(builder, ceilDiv(items, share));
+  const { cost = 1 } = text;
+  // On a software adapter, starting an invocation costs as much as a short body.
+  const share = builder.isSoftware && cost === 1 && items >= 4096 ? 4 : 1;
+  const lanes = lanesFor(builder, ceilDiv(items, share), cost * share);
   const guard = items % (lanes * share) === 0 ? '' : `if (item >= ${items}) { return; }`;
   const declarations = `${text.declarations ?? ''}
     fn compute(item: u32) {

@@ -15,24 +15,14 @@ export function windowEnd({ stride, before, taps, input }: Axis, at: string): st
   return `min(${at} * ${stride} + ${taps - before}, ${input})`;
 }
 
-/** Folds each window of the input. A value's position is its pixel's index in its image. */
-export function addWindowFold(
-  builder: PlanBuilder,
-  [y, x]: Axes,
-  reduction: Omit<Reduction, 'batches'>,
-): void {
-  const { input, stage, fold, results, finish } = reduction;
-  const [images, , , channels] = input.shape;
-  const coversImage = [y, x].every((axis) => axis.output === 1 && axis.taps - axis.before >= axis.input);
-  if (coversImage) return addReduction(builder, { ...reduction, batches: images });
-
+/**
+ * Declares `fold_window(image, y, x, column) -> State` for an output pixel, given a fold and the binding `input`.
+ * A value's position is its pixel's index in its image.
+ */
+export function declareWindowFold([y, x]: Axes, channels: number): string {
   const stateAt = `start(input_quad(base + position * ${channels}), position)`;
-  forEachQuad(builder, images * y.output * x.output, channels, {
-    stage,
-    bindings: [readQuads('input', input, channels), ...results],
-    declarations: fold,
-    body: `
-      ${pixelOf('row', y.output, x.output)}
+  return `
+    fn fold_window(image: u32, y: u32, x: u32, column: u32) -> State {
       let base = image * ${y.input * x.input * channels} + column;
       let top = ${windowStart(y, 'y')};
       let left = ${windowStart(x, 'x')};
@@ -48,6 +38,29 @@ export function addWindowFold(
         lineEnd += select(0u, ${x.input}, wraps);
         state = merge(state, ${stateAt});
       }
+      return state;
+    }`;
+}
+
+/** Folds each window of the input. */
+export function addWindowFold(
+  builder: PlanBuilder,
+  [y, x]: Axes,
+  reduction: Omit<Reduction, 'batches'>,
+): void {
+  const { input, stage, fold, results, finish } = reduction;
+  const [images, , , channels] = input.shape;
+  const coversImage = [y, x].every((axis) => axis.output === 1 && axis.taps - axis.before >= axis.input);
+  if (coversImage) return addReduction(builder, { ...reduction, batches: images });
+
+  forEachQuad(builder, images * y.output * x.output, channels, {
+    stage,
+    bindings: [readQuads('input', input, channels), ...results],
+    cost: y.taps * x.taps,
+    declarations: fold + declareWindowFold([y, x], channels),
+    body: `
+      ${pixelOf('row', y.output, x.output)}
+      let state = fold_window(image, y, x, column);
       ${finish}`,
   });
 }

@@ -93,6 +93,7 @@ export function addProductInRegisters(builder: PlanBuilder, product: Product, ti
   if (tile.splits > 1) addSplitProduct(builder, product, tile, text);
   else {
     const body = sumTile(product, tile, '0u') + storeTile(product, tile);
-    forEachItem(builder, tileCount(product, tile), { ...text, body });
+    const cost = product.taps * product.depth * tile.rows * tile.quads;
+    forEachItem(builder, tileCount(product, tile), { ...text, cost, body });
   }
 }

@@ -11,6 +11,8 @@ export interface Product {
   rows: number;
   columns: number;
   depth: number;
+  /** The most that any batch has. */
+  taps: number;
   left: { slot: Slot; depthStride: number; isPadded: boolean };
   right: { slot: Slot; depthStride: number; columnStride: number };
   /** Indexed by the output's last axis, of which each batch may fill a part. */

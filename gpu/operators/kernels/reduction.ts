@@ -47,6 +47,7 @@ export function addReduction(builder: PlanBuilder, reduction: Reduction): void {
         stage,
         bindings,
         declarations: fold,
+        cost: runLength,
         body: foldRun + reduction.finish,
       });
       return;
@@ -56,6 +57,7 @@ export function addReduction(builder: PlanBuilder, reduction: Reduction): void {
       stage: 'fold',
       bindings: [source, writeArray('folded', states, 'State', stateBytes)],
       declarations: fold,
+      cost: runLength,
       body: `${foldRun}\nfolded[item] = state;`,
     });
     rows = runs;

@@ -4,11 +4,11 @@ import { once } from 'node:events';
 import { isMainThread } from 'node:worker_threads';
 import { createEngine, createOperators, joinEngine, type Operators, type Tensor } from 'queuescope';
 
-const SHAPE = [40, 40];
+const SHAPE = [80, 80];
 
 function compute(ops: Operators, matrix: Tensor) {
   const result = ops.scope(() => {
-    const image = ops.reshape(ops.sparseMatmul(matrix, matrix), [1, 10, 10, 16]);
+    const image = ops.reshape(ops.sparseMatmul(matrix, matrix), [1, 20, 20, 16]);
     const dropped = ops.dropout(image, { seed: 3 });
     return ops.poolBackward(ops.pool(dropped), dropped);
   });
@@ -19,7 +19,7 @@ if (isMainThread) {
   const cache = process.argv[2];
   const engine = await createEngine();
   const ops = createOperators(engine, { cache });
-  const values = Float32Array.from({ length: 1600 }, (_, at) => (at % 7 === 0 ? at % 11 : 0));
+  const values = Float32Array.from({ length: 6400 }, (_, at) => (at % 7 === 0 ? at % 11 : 0));
   const matrix = ops.tensor(values, SHAPE);
   const expected = await compute(ops, matrix);
   assert.ok(expected.some((value) => value > 0));
