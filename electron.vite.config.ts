@@ -24,6 +24,8 @@ export default defineConfig({
     build: {
       outDir: 'dist/renderer',
       minify: true,
+      // The files come from disk or loopback, not over a network.
+      chunkSizeWarningLimit: 1000,
       license,
       // The content security policy allows no data: URLs for scripts or fonts.
       assetsInlineLimit: 0,

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { findBrowser } from '../main/capture/find-browser.ts';
 import { findElectron, hasDisplay } from '../main/electron-binary.ts';
 import { nodeEntry } from '../main/package-paths.ts';
 import { listSavedRuns } from '../main/session/file-lists.ts';
@@ -20,6 +21,7 @@ export async function examineMachine(): Promise<Check[]> {
     { topic: 'Node', found: `${process.version} (${process.execPath})` },
     { topic: 'Adapter', ...checkAdapter() },
     { topic: 'Electron', ...checkElectron() },
+    { topic: 'Browser', ...checkBrowser() },
     { topic: 'Saved runs', found: `${count}, ${formatBytes(bytes)} (${directory})` },
   ];
 }
@@ -55,4 +57,13 @@ function checkElectron(): Omit<Check, 'topic'> {
   }
   const found = `${electron.version} (${electron.path})`;
   return hasDisplay() ? { found } : { found, mend: `There is no display, so ${fallback}` };
+}
+
+function checkBrowser(): Omit<Check, 'topic'> {
+  const found = findBrowser();
+  if (found !== null) return { found };
+  return {
+    found: 'none',
+    mend: 'To profile pages, install Chrome, Chromium or Edge, or set QUEUESCOPE_BROWSER.',
+  };
 }

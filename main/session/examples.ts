@@ -9,7 +9,7 @@ const folder = join(packageRoot, 'examples');
 
 /** An example's opening comment is its title, then its description. */
 export async function listExamples(): Promise<Example[]> {
-  const files = (await readdir(folder).catch(() => [])).filter((file) => file.endsWith('.ts'));
+  const files = (await readdir(folder)).filter((file) => file.endsWith('.ts'));
   const examples = await Promise.all(
     files.map(async (file): Promise<Example> => {
       const comment = /^(?:\/\/.*\n)*/.exec(await readFile(join(folder, file), 'utf8'))?.[0] ?? '';

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import * as z from 'zod/mini';
 import { UserError } from '../../trace/model/user-error.ts';
 import { nodeEntry } from '../package-paths.ts';
 
@@ -19,13 +19,7 @@ function preload(entry: string): string {
 }
 
 export function nodeOptions(): string {
-  return [
-    process.env.NODE_OPTIONS ?? '',
-    preload('lend-packages'),
-    existsSync(nodeEntry('capture')) ? preload('capture') : '',
-  ]
-    .join(' ')
-    .trim();
+  return [process.env.NODE_OPTIONS ?? '', preload('lend-packages'), preload('capture')].join(' ').trim();
 }
 
 export async function scriptCommand(node: string, path: string, args: string[]): Promise<WorkloadCommand> {
@@ -50,7 +44,7 @@ export interface PageOptions {
 }
 
 export function pageCommand(node: string, url: string, options: PageOptions = {}): WorkloadCommand {
-  if (!isPageUrl(url) || !URL.canParse(url))
+  if (!isPageUrl(url) || !z.url().safeParse(url).success)
     throw new UserError('A page needs a whole URL, such as http://localhost:5173.');
   const { protocol, host, pathname } = new URL(url);
   const argv = [node, nodeEntry('page-runner'), url];

@@ -11,6 +11,9 @@ import { type Exit, SupervisedProcess } from './supervised-process.ts';
 /** How long a workload gets to end by itself once asked. A page's runner has a browser to close. */
 const GRACE_MS = { program: 1500, page: 5000 };
 
+/** Other producers draw their ids from 0 upwards. */
+const SUPERVISOR_PRODUCER = -1;
+
 export interface RunOptions {
   command: WorkloadCommand;
   recordingPath: string;
@@ -77,7 +80,10 @@ export async function startRecordedRun(options: RunOptions): Promise<RecordedRun
 /** The supervisor is a producer too, of notes alone. */
 class NoteFrames {
   private latest: Uint8Array = new Uint8Array(0);
-  private readonly writer = new TraceWriter((batch) => (this.latest = encodeFrame(batch)));
+  private readonly writer = new TraceWriter(
+    (batch) => (this.latest = encodeFrame(batch)),
+    SUPERVISOR_PRODUCER,
+  );
 
   frame(...notes: Note[]): Uint8Array {
     for (const note of notes) this.writer.note(note);

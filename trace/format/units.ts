@@ -32,5 +32,8 @@ export function formatBytes(bytes: number | null): string {
 }
 
 export function formatPercent(fraction: number | null): string {
-  return isKnown(fraction) ? `${Number((fraction * 100).toFixed(1))}%` : UNKNOWN;
+  if (!isKnown(fraction)) return UNKNOWN;
+  if (fraction > 0 && fraction < 0.0005) return '<0.1%';
+  if (fraction < 1 - 1e-9 && fraction >= 0.9995) return '>99.9%';
+  return `${Number((fraction * 100).toFixed(1))}%`;
 }

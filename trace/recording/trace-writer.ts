@@ -26,7 +26,7 @@ export class TraceWriter {
   readonly allocations = new TableWriter('allocations');
 
   private readonly tables: TableWriter<TableName>[] = tableNames.map((name) => this[name]);
-  private readonly producer = crypto.getRandomValues(new Uint32Array(1))[0];
+  private readonly producer: number;
   private readonly onBatch: (batch: Uint8Array) => void;
   private readonly stringIds = new Map<string, number>();
   private stringCount = 1;
@@ -35,7 +35,11 @@ export class TraceWriter {
   private notes: Note[] = [];
   private sequence = 0;
 
-  constructor(onBatch: (batch: Uint8Array) => void) {
+  constructor(
+    onBatch: (batch: Uint8Array) => void,
+    producer = crypto.getRandomValues(new Uint32Array(1))[0],
+  ) {
+    this.producer = producer;
     this.onBatch = onBatch;
   }
 
