@@ -61,7 +61,7 @@ export function compareDocument(names: string[], comparison: Comparison, breache
     ...section('New findings', findings.added.map(findingBlock)),
     ...section(
       'Findings gone',
-      findings.gone.map(({ title, rule }) => paragraph(`${title} (${rule})`)),
+      [...new Set(findings.gone.map(({ title, rule }) => `${title} (${rule})`))].map(paragraph),
     ),
     ...section('Over budget', breaches.map(paragraph)),
   ];

@@ -18,7 +18,7 @@ export function findingBlock(finding: Finding, index: number): Block {
     title: `${index + 1}. ${title} (${rule})${worth}`,
     details: [
       ...(source === null ? [] : [`At ${displaySource(source)}`]),
-      [message, ...evidence].join(' '),
+      severity === 'low' ? message : [message, ...evidence].join(' '),
       `Fix: ${fix}`,
     ],
     isAlarming: severity === 'high',

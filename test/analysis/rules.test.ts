@@ -64,6 +64,16 @@ test('a few duplicate compiles while loading are no finding, and one each step i
   ).toEqual(['recompile']);
 });
 
+test('a new device for each step compiles everything again', () => {
+  const lines = ['cache', 'second', 'third', 'fourth'].flatMap((cache, index) => [
+    `miss p ${index * 1000}+4 in=${cache}`,
+    ...step(index),
+  ]);
+  expect(findingsOf(lines, { cache: { policy: 'none', holds: 'pipelines' } })).toMatchObject([
+    { rule: 'recompile', costUs: 12, fix: expect.stringContaining('new device') },
+  ]);
+});
+
 test('shapes that settle are no finding, and shapes that keep coming are', () => {
   const settings = { cache: { holds: 'operators' } } as const;
   const lookups = (shapeOf: (index: number) => number) => {

@@ -36,15 +36,16 @@ export function writeSketch(
     type: 'info',
     info: { runtime: 'webgpu', barriers: 'engine', dependencies: 'complete', ...info },
   });
-  writer.note({
-    type: 'cache',
-    name: 'cache',
-    capacity: null,
-    policy: 'lru',
-    perThread: false,
-    holds: 'other',
-    ...cache,
-  });
+  for (const name of ['cache', 'second', 'third', 'fourth'])
+    writer.note({
+      type: 'cache',
+      name,
+      capacity: null,
+      policy: 'lru',
+      perThread: false,
+      holds: 'other',
+      ...cache,
+    });
   const threads = [0, 1, 2].map((index) => writer.addTrack(TrackKind.thread, `thread ${index}`, 'host'));
   const queues = [0, 1, 2].map((index) => writer.addTrack(TrackKind.queue, `queue ${index}`, 'device'));
   const shared = writer.resources.append({ label: writer.intern('shared') });
@@ -97,7 +98,7 @@ export function writeSketch(
     } else if (kind in SpanKind) {
       writer.spans.append({ ...event, track: thread, kind: SpanKind[kind] });
     } else if (kind in CacheEventKind) {
-      const [cacheName, key] = [writer.intern('cache'), event.name];
+      const [cacheName, key] = [writer.intern(fields.in ?? 'cache'), event.name];
       writer.cacheEvents.append({
         cache: cacheName,
         key,

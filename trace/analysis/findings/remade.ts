@@ -7,3 +7,13 @@ export function remade(facts: Facts, holds: CacheStats['holds']): Int32Array {
   if (uncached.length === 1) return uncached[0].repeatMisses;
   return Int32Array.from(uncached.flatMap(({ repeatMisses }) => Array.from(repeatMisses))).sort();
 }
+
+/** Rows at which a thread made for one device what it had made for another. Each device has caches of its own. */
+export function remadeOnNewDevices(facts: Facts, holds: CacheStats['holds']): number[] {
+  const { key, thread } = facts.trace.cacheEvents;
+  const seen = new Set<string>();
+  return cachesHolding(facts, holds)
+    .filter(({ stats }) => stats.policy === 'none')
+    .flatMap(({ coldMisses }) => Array.from(coldMisses))
+    .filter((row) => seen.size === seen.add(`${thread[row]} ${key[row]}`).size);
+}
