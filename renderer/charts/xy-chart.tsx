@@ -42,7 +42,7 @@ export interface XyChartProps {
   x: XAxisSpec;
   /** Each value holds until the next point. */
   isStepped?: boolean;
-  markers?: { x: number; label: string }[];
+  markers?: { x: number; label: string; hasLowLabel?: boolean }[];
   /** A click gives one point twice; a drag gives its ends, in order. */
   onPick?: (first: number, last: number) => void;
 }
@@ -162,7 +162,7 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
           isAnimationActive={false}
         />
       ))}
-      {markers.map(({ x, label }, index) => (
+      {markers.map(({ x, label, hasLowLabel }, index) => (
         <ReferenceLine
           key={label}
           x={x}
@@ -170,8 +170,8 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
           strokeDasharray="2 2"
           label={{
             value: label,
-            position: x > middle ? 'insideBottomRight' : 'insideBottomLeft',
-            dy: -14 * index,
+            position: `inside${hasLowLabel ? 'Bottom' : 'Top'}${x > middle ? 'Right' : 'Left'}`,
+            dy: 14 * index,
           }}
         />
       ))}

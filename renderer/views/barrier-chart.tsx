@@ -3,7 +3,7 @@ import type { BarrierCounts } from '../../trace/analysis/index.ts';
 import { formatCount } from '../../trace/format/units.ts';
 import { coarsened, runningTotals, SeriesCard } from '../charts/series-card.tsx';
 import type { Plot } from '../charts/xy-chart.tsx';
-import { NoDataCard } from './no-data.tsx';
+import { hasData, NoDataCard } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
 import { barrierBasis } from './wording.ts';
 
@@ -20,7 +20,7 @@ export function BarrierChart({ analysis, isBrief }: ViewProps & { isBrief?: bool
   const plots = barrierPlots
     .filter(({ key }) => barriers[key] !== null && !(isBrief && key === 'runtime'))
     .map((plot) => ({ ...plot, value: formatCount(barriers[plot.key]) }));
-  if (plots.length === 0 || barriers.overTime.points.length === 0) {
+  if (!hasData('barriers', analysis)) {
     return <NoDataCard title="Barriers" area="barriers" topic="barriers" />;
   }
   const toggle = (

@@ -7,7 +7,7 @@ import { KernelName } from '../components/kernel-name.tsx';
 import type { Column } from '../components/table-model.ts';
 import { reveal } from '../state/index.ts';
 import { BarrierChart } from './barrier-chart.tsx';
-import { NoData } from './no-data.tsx';
+import { hasData, NoData } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
 import { barrierBasis, words } from './wording.ts';
 import { CommandName } from './command-name.tsx';
@@ -30,7 +30,7 @@ const columns: Column<BarrierCause>[] = [
 
 export function BarriersView({ analysis }: ViewProps): ReactElement {
   const { barriers, dependencies, info } = analysis;
-  if (barriers.issued === null && barriers.needed === null) return <NoData topic="barriers" />;
+  if (!hasData('barriers', analysis)) return <NoData topic="barriers" />;
   const detail = barriers.isLowerBound ? 'or more' : undefined;
   const { withoutAvoidable } = barriers;
   return (
@@ -68,13 +68,17 @@ export function BarriersView({ analysis }: ViewProps): ReactElement {
           label="Avoidable"
           value={formatCount(barriers.avoidable)}
           basis="modelled"
-          detail={
-            withoutAvoidable && barriers.avoidable
-              ? `then ${formatCount(withoutAvoidable.needed)} needed, ${formatCount(withoutAvoidable.minimum)} min`
-              : undefined
-          }
           help="Issued barriers that only avoidable dependencies force"
         />
+        {withoutAvoidable &&
+          withoutAvoidable.needed + withoutAvoidable.minimum < barriers.needed! + barriers.minimum! && (
+            <Figure
+              label="Without avoidable edges"
+              value={formatCount(withoutAvoidable.needed)}
+              basis="modelled"
+              detail={`needed · ${formatCount(withoutAvoidable.minimum)} min`}
+            />
+          )}
         <Figure
           label="Dependencies"
           value={formatCount(dependencies.edges)}

@@ -114,7 +114,7 @@ export function WhatIfChart({ cache }: { cache: CacheStats }): ReactElement {
       plots={whatIfPlots}
       unit="fraction"
       x={{ ticks, format: formatCount, describe, isLogarithmic: true }}
-      markers={now && now.x > 0 ? [now] : []}
+      markers={now && now.x > 0 ? [{ ...now, hasLowLabel: true }] : []}
     />
   );
 }

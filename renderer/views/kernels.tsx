@@ -21,9 +21,19 @@ export function showKernel({ name }: KernelStats, row: number): void {
   reveal({ table: 'commands', row });
 }
 
+/** The full name follows the short one, which several kernels may share. */
+function NameCell({ name }: { name: string }): ReactElement {
+  return (
+    <span className="named">
+      <KernelName name={name} />
+      {name !== shortName(name) && <span className="full-name muted truncate">{name}</span>}
+    </span>
+  );
+}
+
 function columnsOf(totalUs: number | null): Column<KernelStats>[] {
   return [
-    { title: 'Kernel', value: ({ name }) => name, cell: ({ name }) => <KernelName name={name} /> },
+    { title: 'Kernel', value: ({ name }) => name, cell: ({ name }) => <NameCell name={name} /> },
     { title: 'Count', unit: 'count', value: (kernel) => kernel.count },
     { title: 'Total', unit: 'us', value: (kernel) => kernel.timeUs },
     shareColumn(

@@ -39,10 +39,13 @@ function TransferFigure({ label, totals }: { label: string; totals: TransferTota
 
 export function MemoryView({ analysis: { memory, transfers } }: ViewProps): ReactElement {
   const hasTransfers = Boolean(transfers.uploads.bytes || transfers.readbacks.bytes);
-  if (memory.peakBytes === null && !hasTransfers) return <NoData topic="memory" />;
+  const hasMemory = memory.peakBytes !== null;
+  if (!hasMemory && !hasTransfers) return <NoData topic="memory" />;
   const { peakAllocation } = memory;
   return (
-    <div className={hasTransfers ? 'card-grid memory-view with-transfers' : 'card-grid memory-view'}>
+    <div
+      className={hasMemory && hasTransfers ? 'card-grid memory-view with-transfers' : 'card-grid memory-view'}
+    >
       <div className="figure-row">
         <Figure label="Peak" value={formatBytes(memory.peakBytes)} />
         <Figure label="In use at the end" value={formatBytes(memory.liveBytesAtEnd)} />
@@ -51,9 +54,7 @@ export function MemoryView({ analysis: { memory, transfers } }: ViewProps): Reac
         <TransferFigure label="Readbacks" totals={transfers.readbacks} />
         <TransferFigure label="Copies" totals={transfers.copies} />
       </div>
-      {memory.peakBytes === null ? (
-        <NoDataCard title="Device memory" area="chart" topic="memory" />
-      ) : (
+      {hasMemory && (
         <SeriesCard
           title="Device memory"
           area="chart"
@@ -77,7 +78,7 @@ export function MemoryView({ analysis: { memory, transfers } }: ViewProps): Reac
       {hasTransfers && (
         <SeriesCard
           title="Transfers"
-          area="transfers"
+          area={hasMemory ? 'transfers' : 'chart'}
           note="running total"
           basis="measured"
           series={runningTotals(transfers.overTime, ['uploadBytes', 'readbackBytes'])}
@@ -86,14 +87,18 @@ export function MemoryView({ analysis: { memory, transfers } }: ViewProps): Reac
           unit="bytes"
         />
       )}
-      <DataTable
-        title="Memory by label"
-        area="table"
-        rows={memory.byLabel}
-        columns={columns}
-        keyOf={(group) => String(group.firstAllocation)}
-        onSelect={(group) => reveal({ table: 'allocations', row: group.firstAllocation })}
-      />
+      {hasMemory ? (
+        <DataTable
+          title="Memory by label"
+          area="table"
+          rows={memory.byLabel}
+          columns={columns}
+          keyOf={(group) => String(group.firstAllocation)}
+          onSelect={(group) => reveal({ table: 'allocations', row: group.firstAllocation })}
+        />
+      ) : (
+        <NoDataCard title="Device memory" area="table" topic="memory" />
+      )}
     </div>
   );
 }

@@ -1,49 +1,55 @@
 import type { ReactElement } from 'react';
-import type { NoteOf } from '../../trace/model/notes.ts';
+import type { Analysis } from '../../trace/analysis/index.ts';
 import { Card } from '../components/card.tsx';
 import { EmptyState } from '../components/empty-state.tsx';
 import { isLive, setRange, useAnalysis, useRuns, useSession } from '../state/index.ts';
-import type { Analysis } from '../../trace/analysis/index.ts';
 
-type Topic = NoteOf<'lack'>['topic'];
+export type Topic = 'times' | 'kernels' | 'barriers' | 'caches' | 'memory';
 
-const RECORD = 'Run a WebGPU script or page from New run to get them.';
+const HOW_TO_GET = 'Profile a WebGPU script or page with New run to see them.';
 
-const topics: Record<
-  Exclude<Topic, 'dependencies'>,
-  { noun: string; advice: string; isIn: (analysis: Analysis) => boolean }
-> = {
-  times: { noun: 'times', advice: 'Nothing here was timed.', isIn: ({ time }) => time !== null },
+/** `why` serves where the source gives no reason of its own. */
+const topics: Record<Topic, { noun: string; why: string; isIn: (analysis: Analysis) => boolean }> = {
+  times: {
+    noun: 'kernel times',
+    why: 'Run again with Timing set to Each kernel.',
+    isIn: ({ kernels }) => kernels.timeUs !== null,
+  },
   kernels: {
     noun: 'kernels',
-    advice: 'No kernel was dispatched, or the profiler recorded only the host.',
+    why: 'None was dispatched, or the profiler recorded only the host.',
     isIn: ({ kernels }) => kernels.count > 0,
   },
   barriers: {
     noun: 'barriers',
-    advice: `They take commands with known dependencies. ${RECORD}`,
-    isIn: ({ barriers }) => barriers.overTime.points.length > 0,
+    why: `This source records neither barriers nor the data dependencies that call for them. ${HOW_TO_GET}`,
+    isIn: ({ barriers }) =>
+      (barriers.issued ?? barriers.needed) !== null && barriers.overTime.points.length > 0,
   },
   caches: {
     noun: 'cache lookups',
-    advice: `oneDNN and libxsmm logs have them. ${RECORD}`,
+    why: `This source records none. oneDNN and libxsmm logs have them. ${HOW_TO_GET}`,
     isIn: ({ caches }) => caches.length > 0,
   },
   memory: {
     noun: 'allocations',
-    advice: `The source records none. ${RECORD}`,
+    why: `This source records none. ${HOW_TO_GET}`,
     isIn: ({ memory }) => memory.peakBytes !== null,
   },
 };
 
-/** Says why a view has nothing to show, in the source's own words where it has some, and how to get it. */
-export function NoData({ topic }: { topic: keyof typeof topics }): ReactElement {
-  const { noun, advice, isIn } = topics[topic];
+export function hasData(topic: Topic, analysis: Analysis): boolean {
+  return topics[topic].isIn(analysis);
+}
+
+/** Says why a view has nothing to show, and how to get it. */
+export function NoData({ topic }: { topic: Topic }): ReactElement {
+  const { noun, why } = topics[topic];
   const lack = useRuns(({ current }) => current?.trace.lacks.find((lack) => lack.topic === topic)?.message);
   const isElsewhere = useAnalysis(
-    ({ analysis, whole }) => whole !== null && analysis !== whole && isIn(whole),
+    ({ analysis, whole }) => whole !== null && analysis !== whole && hasData(topic, whole),
   );
-  const isGrowing = useSession(({ session }) => isLive(session?.current));
+  const isAwaited = useSession(({ session }) => isLive(session?.current)) && lack === undefined;
   if (isElsewhere) {
     return (
       <EmptyState title={`No ${noun} in this range`}>
@@ -53,10 +59,10 @@ export function NoData({ topic }: { topic: keyof typeof topics }): ReactElement 
       </EmptyState>
     );
   }
-  return (
-    <EmptyState title={`No ${noun}${isGrowing && !lack ? ' yet' : ''}`}>
-      {lack ?? (!isGrowing && advice)}
-    </EmptyState>
+  return isAwaited ? (
+    <EmptyState title={`No ${noun} yet`} />
+  ) : (
+    <EmptyState title={`No ${noun}`}>{lack ?? why}</EmptyState>
   );
 }
 
@@ -67,7 +73,7 @@ export function NoDataCard({
 }: {
   title: string;
   area: string;
-  topic: keyof typeof topics;
+  topic: Topic;
 }): ReactElement {
   return (
     <Card title={title} area={area} basis="unknown">

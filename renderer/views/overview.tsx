@@ -13,8 +13,11 @@ import { kernelColour } from '../theme/palette.ts';
 import { BarrierChart } from './barrier-chart.tsx';
 import { HitRateChart } from './cache-charts.tsx';
 import { showKernel } from './kernels.tsx';
-import { NoDataCard } from './no-data.tsx';
-import { CriticalPathTable, IdleCards, StepChart, TimeBar } from './time-cards.tsx';
+import { hasData, NoDataCard, type Topic } from './no-data.tsx';
+import { CriticalPathTable } from './critical-path-table.tsx';
+import { GapTable, IdleChart } from './idle-cards.tsx';
+import { StepChart } from './step-chart.tsx';
+import { TimeBar } from './time-bar.tsx';
 import type { ViewProps } from './with-analysis.tsx';
 import { shortLocation } from './wording.ts';
 
@@ -64,30 +67,29 @@ export const findingColumns: Column<Finding>[] = [
 ];
 
 export function Overview({ analysis }: ViewProps): ReactElement {
-  const { time, findings, steps } = analysis;
+  const { info, time, findings, steps } = analysis;
+  // A log that can never have a topic gives its room to what it has. Its own tab says why it is empty.
+  const shows = (topic: Topic): boolean => info.format === 'queuescope' || hasData(topic, analysis);
   return (
-    <>
-      <div className="card-grid overview">
-        {time && <TimeBar time={time} />}
-        <BarrierChart analysis={analysis} isBrief />
-        <HitRateChart caches={analysis.caches} />
-        <TopKernels kernels={analysis.kernels} />
-      </div>
-      <div className="card-grid overview-details">
-        {findings.length > 0 && (
-          <DataTable
-            title="Findings"
-            basis="modelled"
-            rows={findings}
-            columns={findingColumns}
-            keyOf={findingKey}
-            onSelect={showFinding}
-          />
-        )}
-        <IdleCards analysis={analysis} />
-        {steps && <StepChart steps={steps} />}
-        <CriticalPathTable analysis={analysis} />
-      </div>
-    </>
+    <div className="overview">
+      {time && <TimeBar time={time} />}
+      {shows('barriers') && <BarrierChart analysis={analysis} isBrief />}
+      {shows('caches') && <HitRateChart caches={analysis.caches} />}
+      <TopKernels kernels={analysis.kernels} />
+      <IdleChart analysis={analysis} />
+      {steps && <StepChart steps={steps} />}
+      {findings.length > 0 && (
+        <DataTable
+          title="Findings"
+          basis="modelled"
+          rows={findings}
+          columns={findingColumns}
+          keyOf={findingKey}
+          onSelect={showFinding}
+        />
+      )}
+      <GapTable analysis={analysis} />
+      <CriticalPathTable analysis={analysis} />
+    </div>
   );
 }

@@ -79,7 +79,7 @@ test('the barrier, cache and memory tabs give their figures and lead to events',
   const inspector = region(page, 'Inspector');
   await showTab(page, 'Barriers');
   await expectText(figure(page, 'Minimum')).toBe('Minimum modelled 3');
-  await expectText(figure(page, 'Avoidable')).toMatch(/^Avoidable modelled 10 /);
+  await expectText(figure(page, 'Without avoidable edges')).toContain('20 needed · 2 min');
   await expectRows(page, 'What forced them').toContainEqual([
     '10',
     'relu',

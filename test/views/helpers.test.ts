@@ -1,0 +1,75 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { joinArguments, splitArguments } from '../../renderer/actions/arguments.ts';
+import { ticksCovering, ticksWithin } from '../../renderer/charts/ticks.ts';
+import { arrangeRows, type Column, tableAsText } from '../../renderer/components/table-model.ts';
+import { recordFields } from '../../renderer/inspector/record-fields.ts';
+import { kernelColour, kernelPalette } from '../../renderer/theme/palette.ts';
+
+type Row = [name: string, us: number | null];
+const columns: Column<Row>[] = [
+  { title: 'Name', value: (row) => row[0] },
+  { title: 'Time', unit: 'us', value: (row) => row[1] },
+];
+
+test('arguments split at spaces outside quotes, and any list survives the form', () => {
+  expect(splitArguments(`--size 3 --name="a b" C:\\data\\x '' it's`)).toEqual([
+    '--size',
+    '3',
+    '--name=a b',
+    'C:\\data\\x',
+    '',
+    "it's",
+  ]);
+  const argument = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\') });
+  fc.assert(
+    fc.property(fc.array(argument), (args) => void expect(splitArguments(joinArguments(args))).toEqual(args)),
+    { seed: 1 },
+  );
+});
+
+test('unknown values sort last both ways', () => {
+  const rows: Row[] = [
+    ['a', null],
+    ['b', 2],
+    ['c', 10],
+  ];
+  const order = (descending: boolean) =>
+    arrangeRows(rows, columns, '', { title: 'Time', descending }).map(([name]) => name);
+  expect([order(false), order(true)]).toEqual([
+    ['b', 'c', 'a'],
+    ['c', 'b', 'a'],
+  ]);
+});
+
+test('a copied table holds no formula, open quote or stray separator, and numbers stay numbers', () => {
+  const rows: Row[] = [
+    [' +1', -2],
+    ['"a', null],
+    ['b\r\n=c', 0.1 + 0.2],
+    ['@d', 0],
+  ];
+  expect(tableAsText(rows, columns)).toBe(`Name\tTime (µs)\n' +1\t-2\n'"a\t\nb =c\t0.3\n'@d\t0`);
+});
+
+test('ticks are round in their unit', () => {
+  expect(ticksWithin(130, 990, 5, 'us')).toEqual([200, 400, 600, 800]);
+  expect(ticksCovering(2, 'count')).toEqual([0, 1, 2]);
+  expect(ticksCovering(3000, 'bytes')).toEqual([0, 1024, 2048, 3072]);
+});
+
+test("a record's long numbers are shown as written", () => {
+  expect(recordFields('{"ts":1712345678901234.567,"args":{"note":"12345678901234567 \\"x\\""}}')).toEqual([
+    ['note', '12345678901234567 "x"'],
+    ['ts', '1712345678901234.567'],
+  ]);
+  expect(recordFields('onednn_verbose,exec')).toBeNull();
+});
+
+test('the first kernels get different colours, and keep them', () => {
+  const names = kernelPalette.map((_, index) => `kernel ${index}`);
+  const colours = names.map(kernelColour);
+  expect(new Set(colours).size).toBe(kernelPalette.length);
+  for (let other = 0; other < 200; other++) kernelColour(`other ${other}`);
+  expect(names.map(kernelColour)).toEqual(colours);
+});

@@ -1,0 +1,201 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { hasElectron, openDesktop } from '../support/app.ts';
+import { scratchFolder } from '../support/environment.ts';
+import { traceOfRecording } from '../support/traces.ts';
+import {
+  button,
+  expectRows,
+  expectText,
+  headline,
+  openByPath,
+  openPage,
+  PATIENCE,
+  region,
+  runScript,
+  runStatus,
+  showTab,
+  watchPage,
+} from './page.ts';
+import { writeScratch } from './sample-recording.ts';
+
+/** Doubles a number five times, waits until its first argument names a file, then triples it three times. */
+const workload = `import { existsSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { createEngine } from 'queuescope';
+
+const engine = await createEngine({ order: 'out-of-order' });
+const value = engine.buffer(new Float32Array([1]), { label: 'value' });
+async function multiply(name, by, times) {
+  const code = '@group(0) @binding(0) var<storage, read_write> v: f32; @compute @workgroup_size(1) fn main() { v *= ' + by + '; }';
+  const kernel = engine.kernel({ name, code });
+  for (let i = 0; i < times; i++) engine.run(kernel, { bindings: [value], workgroups: 1 });
+  console.log(name, 'gave', new Float32Array(await engine.read(value))[0]);
+}
+await multiply('double', 2, 5);
+while (process.argv[2] && !existsSync(process.argv[2])) await setTimeout(20);
+await multiply('triple', 3, 3);
+await engine.close();
+`;
+
+const kernelCounts = (...counts: [string, number][]) =>
+  expect.arrayContaining(
+    counts.map(([name, count]) => [name, String(count), ...Array(4).fill(expect.stringMatching(/^\d/))]),
+  );
+
+async function runSaveAndReopen(
+  page: Page,
+  save: (path: string) => Promise<void>,
+  open: (path: string) => Promise<void>,
+) {
+  const [gate, saved] = ['go on', 'my run.qscope'].map((name) => join(scratchFolder(), name));
+  await page.getByLabel('Arguments').fill(`"${gate}"`);
+  await runScript(page, writeScratch('multiply.mjs', workload));
+
+  await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured 5 \d/);
+  await expectText(region(page, 'Kernels')).toMatch(/double .*100%/);
+  await expectText(runStatus(page)).toBe('Running');
+  for (const chart of ['Barriers', 'Caches'])
+    await region(page, chart).locator('.recharts-area-curve').first().waitFor({ state: 'attached' });
+  const barriersSoFar = await region(page, 'Barriers').locator('.legend').innerText();
+
+  writeFileSync(gate, '');
+  await expectText(runStatus(page)).toBe('Finished');
+  await expectText(region(page, 'Kernels')).toContain('triple');
+  await expect
+    .poll(() => region(page, 'Barriers').locator('.legend').innerText(), PATIENCE)
+    .not.toBe(barriersSoFar);
+  await expectText(await showTab(page, 'Output')).toContain('double gave 32 triple gave 864');
+  await page.locator('main[aria-busy=false]').waitFor();
+  const figures = await page.locator('.headline-figures').innerText();
+
+  await save(saved);
+  await page.getByText(`Saved ${saved}`).waitFor();
+  const { info } = traceOfRecording(saved);
+  expect((await page.getByRole('banner').innerText()).includes('software adapter')).toBe(
+    info.adapter!.software,
+  );
+  await button(page, 'Close the run').click();
+  await expectText(region(page, 'Saved runs')).toMatch(/1 run, [\d.]+ KiB/);
+  await open(saved);
+  await expect.poll(() => page.locator('.headline-figures').innerText(), PATIENCE).toBe(figures);
+  await showTab(page, 'Kernels');
+  await expectRows(page, 'Kernels').toEqual(kernelCounts(['double', 5], ['triple', 3]));
+}
+
+test('served: run, live charts, save, reopen', async () => {
+  const { page } = await openPage();
+  await runSaveAndReopen(
+    page,
+    async (path) => {
+      await page.keyboard.press('Control+s');
+      await page.getByLabel('Path').fill(path);
+      await page.keyboard.press('Enter');
+    },
+    async (path) => {
+      await button(page, 'Open…').click();
+      await openByPath(page, path);
+    },
+  );
+});
+
+test.skipIf(!hasElectron)('desktop: run, live charts, save, reopen, copy', async () => {
+  const { page, app, close, answerDialogsWith, clickMenu } = await openDesktop({ home: scratchFolder() });
+  onTestFinished(close);
+  watchPage(page);
+  const throughMenu = (id: string) => async (path: string) => {
+    await answerDialogsWith(path);
+    await clickMenu(id);
+  };
+  await runSaveAndReopen(page, throughMenu('save'), throughMenu('open'));
+  await button(page, 'Copy Kernels').click();
+  await page.getByText('Copied 2 rows').waitFor();
+  expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toContain('\ndouble\t5\t');
+});
+
+test('an example runs from the start screen and can be stopped, keeping what was recorded', async () => {
+  const { page, home } = await openPage();
+  await page.locator('.example').first().click();
+  await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured [1-9]/);
+  await page.keyboard.press('Control+.');
+  await expectText(runStatus(page)).toMatch(/Stopped|Finished/);
+  await page.locator('main[aria-busy=false]').waitFor();
+  const [recording] = readdirSync(join(home, 'runs'));
+  const { commands } = traceOfRecording(join(home, 'runs', recording));
+  await expectText(region(page, 'Inspector')).toContain(`Commands ${commands.count.toLocaleString('en')}`);
+});
+
+test('a script that throws shows its error and output, and runs again when it is mended', async () => {
+  const script = writeScratch(
+    'multiply.mjs',
+    workload.replace("await multiply('triple'", "throw new Error('no tripling today'); ("),
+  );
+  const { page } = await openPage();
+  await page.getByLabel('Run again whenever the script is saved').check();
+  await runScript(page, script);
+  await expectText(runStatus(page)).toBe('Failed');
+  await expectText(page.locator('.notice.danger')).toContain('no tripling today');
+  await expectText(page.getByRole('tabpanel', { name: 'Output' })).toContain('double gave 32');
+  await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured 5 /);
+  writeFileSync(script, workload);
+  await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured 8 /);
+  expect(await page.locator('.notice.danger').count()).toBe(0);
+});
+
+async function typeInEditor(page: Page, text: string) {
+  await page.locator('.cm-content').click();
+  await page.keyboard.press('Control+a');
+  await page.keyboard.insertText(text);
+}
+
+test('the editor marks an error at its line, and keeps the previous run to compare with', async () => {
+  const { page } = await openPage([], { viewport: { width: 1920, height: 1080 } });
+  await button(page, 'Editor').click();
+  await typeInEditor(page, 'const fine: number = 1;\nnotDefined(fine);\n');
+  await page.keyboard.press('Control+Enter');
+  await expectText(page.locator('.editor-error')).toContain('notDefined is not defined');
+  await expectText(page.locator('.cm-line:has(.cm-lintRange-error)')).toBe('notDefined(fine);');
+
+  await typeInEditor(page, workload);
+  await page.keyboard.press('Control+Enter');
+  await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured 8 /);
+  await expectText(runStatus(page)).toBe('Finished');
+  expect(await page.locator('.editor-error').count()).toBe(0);
+
+  await typeInEditor(page, workload.replace("'triple', 3, 3", "'halve', 0.5, 2"));
+  await region(page, 'Workload editor').getByLabel('Timing').selectOption('Off');
+  await page.keyboard.press('Control+Enter');
+  await expectText(headline(page, 'Kernels')).toBe('Kernels measured 7');
+  await showTab(page, 'Compare');
+  await expectRows(page, 'Kernels').toContainEqual(expect.arrayContaining(['halve', 'added']));
+  await expectRows(page, 'Kernels').toContainEqual(expect.arrayContaining(['triple', 'gone']));
+});
+
+test("the editor's text survives a killed app, and an example replaces it only when agreed", async () => {
+  const first = await openPage();
+  await first.page
+    .getByRole('button', { name: /^Edit / })
+    .first()
+    .click();
+  await expectText(first.page.locator('.cm-content')).toContain("from 'queuescope'");
+  await typeInEditor(first.page, '// an hour of work');
+  await expect
+    .poll(
+      () =>
+        existsSync(join(first.home, 'draft.json')) && readFileSync(join(first.home, 'draft.json'), 'utf8'),
+      PATIENCE,
+    )
+    .toContain('an hour');
+  first.server.child.kill('SIGKILL');
+
+  const { page } = await openPage([], {}, first.home);
+  const edit = page.getByRole('button', { name: /^Edit / }).first();
+  await edit.click();
+  await button(page, 'Keep mine').click();
+  await expectText(page.locator('.cm-content')).toBe('// an hour of work');
+  await edit.click();
+  await button(page, 'Replace').click();
+  await expectText(page.locator('.cm-content')).toContain("from 'queuescope'");
+});
