@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Bar, BarChart, type BarShapeProps, XAxis, YAxis } from 'recharts';
+import { canvasTheme } from '../theme/canvas-theme.ts';
 import type { ChartSize } from './chart-card.tsx';
 
 export interface Rank {
@@ -13,12 +14,18 @@ export interface Rank {
 }
 
 const ROW_PX = 21;
-const VALUE_PX = 104;
-const CHARACTER_PX = 6.3;
+const ruler = new OffscreenCanvas(1, 1).getContext('2d')!;
+
+function widthOf(text: string): number {
+  ruler.font = `11px ${canvasTheme().font}`;
+  return ruler.measureText(text).width;
+}
 
 function fitted(label: string, widthPx: number): string {
-  const room = Math.floor(widthPx / CHARACTER_PX);
-  return label.length <= room ? label : `${label.slice(0, room - 1)}…`;
+  if (widthOf(label) <= widthPx) return label;
+  let length = Math.ceil((label.length * widthPx) / widthOf(label));
+  while (length > 1 && widthOf(`${label.slice(0, length)}…`) > widthPx) length--;
+  return `${label.slice(0, length)}…`;
 }
 
 /** Labelled bars, as many of `ranks` as fit. */
@@ -29,8 +36,8 @@ export function RankChart({
   height,
 }: { title: string; ranks: Rank[] } & ChartSize): ReactElement {
   const shown = ranks.slice(0, Math.max(1, Math.floor((height - 4) / ROW_PX)));
-  const longest = Math.max(...shown.map(({ label }) => label.length));
-  const labelPx = Math.min((width - VALUE_PX) * 0.62, longest * CHARACTER_PX + 1);
+  const valuePx = 20 + Math.max(...shown.map(({ valueText }) => widthOf(valueText)));
+  const labelPx = Math.min((width - valuePx) * 0.62, Math.max(...shown.map(({ label }) => widthOf(label))));
   const row = ({ x, y, width: barPx, height: thickness, index }: BarShapeProps): ReactElement => {
     const rank = shown[index] as Rank | undefined;
     const middle = y + thickness / 2;
@@ -58,7 +65,7 @@ export function RankChart({
       data={shown}
       width={width}
       height={shown.length * ROW_PX}
-      margin={{ top: 0, right: VALUE_PX + 8, bottom: 0, left: labelPx + 20 }}
+      margin={{ top: 0, right: valuePx + 6, bottom: 0, left: labelPx + 20 }}
     >
       <XAxis type="number" domain={[0, 'dataMax']} hide />
       <YAxis type="category" dataKey="name" hide />

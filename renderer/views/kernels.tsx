@@ -67,7 +67,6 @@ function Histogram({ kernel }: { kernel: KernelStats }): ReactElement {
   return (
     <XyCard
       {...card}
-      note={`${formatDuration(minUs)} to ${formatDuration(maxUs)}`}
       actions={
         <button
           type="button"
@@ -82,7 +81,7 @@ function Histogram({ kernel }: { kernel: KernelStats }): ReactElement {
         {
           key: 'runs',
           label: shortName(name),
-          value: `${formatCount(timedCount)} timed`,
+          value: `${formatCount(timedCount)} timed, ${formatDuration(minUs)} to ${formatDuration(maxUs)}`,
           colour: kernelColour(name),
           shape: 'stack',
         },

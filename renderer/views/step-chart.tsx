@@ -17,9 +17,9 @@ export function StepChart({ steps }: { steps: Steps }): ReactElement {
     for (let step = first; step < Math.min(count, first + stride); step++) {
       length = Math.max(length, bounds[step + 1] - bounds[step]);
     }
-    points.push({ x: first + 1, length });
+    points.push({ x: first + 0.5, length });
   }
-  points.push({ ...points[points.length - 1], x: count + 1 });
+  points.push({ ...points[points.length - 1], x: count + 0.5 });
   const firstOf = (index: number): number => Math.min(index, points.length - 2) * stride;
   const lastOf = (index: number): number => Math.min(count, firstOf(index) + stride) - 1;
   const describe = (index: number): string =>
@@ -44,8 +44,8 @@ export function StepChart({ steps }: { steps: Steps }): ReactElement {
       ]}
       unit={timeBoundsUs ? 'us' : 'count'}
       isStepped
-      x={linearAxis(1, count + 1, 'count', describe)}
-      markers={warmUpCount > 0 ? [{ x: warmUpCount + 1, label: 'warm-up ends' }] : []}
+      x={linearAxis(0.5, count + 0.5, 'count', describe)}
+      markers={warmUpCount > 0 ? [{ x: warmUpCount + 0.5, label: 'warm-up ends' }] : []}
       onPick={(from, to) => limitTo(scopeOfSteps(steps, firstOf(from), lastOf(to)))}
     />
   );
