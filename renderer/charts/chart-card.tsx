@@ -1,5 +1,6 @@
 import { ImageDown } from 'lucide-react';
 import { type ReactElement, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
+import { BasisLabel } from '../components/basis.tsx';
 import { Card, type CardProps } from '../components/card.tsx';
 import { IconButton } from '../components/icon-button.tsx';
 import { Swatch } from '../components/kernel-name.tsx';
@@ -19,10 +20,10 @@ interface Props extends Omit<CardProps, 'children'> {
 export function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
   return (
     <ul className="legend">
-      {entries.map(({ label, colour, value }) => (
-        <li key={label} className="named" title={label}>
+      {entries.map(({ label, colour, value, isModelled }) => (
+        <li key={label} className="named" title={isModelled ? `${label}, modelled` : label}>
           <Swatch colour={colour} />
-          <span className="muted truncate">{label}</span> {value}
+          <span className={isModelled ? 'muted truncate modelled' : 'muted truncate'}>{label}</span> {value}
         </li>
       ))}
     </ul>
@@ -53,6 +54,7 @@ export function ChartCard({ legend = [], actions, children, ...card }: Props): R
   };
   const tools = (
     <>
+      {legend.some((entry) => entry.isModelled) && <BasisLabel basis="modelled" />}
       {actions}
       <IconButton icon={ImageDown} label={`Save ${card.title} as an image`} onClick={save} />
     </>

@@ -91,9 +91,11 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
   const { title, points, plots, unit, x, isStepped, markers = [], onPick, width, height } = props;
   const [drag, setDrag] = useState<[from: number, to: number] | null>(null);
   const yTicks = ticksCovering(highestOf(points, plots), unit);
-  const yLabelPx = 14 + 6.2 * Math.max(...yTicks.map((tick) => units[unit].format(tick).length));
+  const yLabelPx = 18 + 6.2 * Math.max(...yTicks.map((tick) => units[unit].format(tick).length));
   const [low, high] = [points[0].x, points[points.length - 1].x];
   const middle = x.isLogarithmic ? Math.sqrt(low * high) : (low + high) / 2;
+  // A dashed line on top still shows a solid one with the same values.
+  const dashesLast = plots.toSorted((a, b) => Number(a.shape === 'dashed') - Number(b.shape === 'dashed'));
   const hasRate = plots.some((plot) => plot.isRate);
 
   return (
@@ -145,7 +147,7 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
           width={46}
         />
       )}
-      {plots.map(({ key, colour, shape, isRate }) => (
+      {dashesLast.map(({ key, colour, shape, isRate }) => (
         <Area
           key={key}
           dataKey={key}

@@ -10,11 +10,19 @@ export interface FigureProps {
   basis?: Basis;
   /** Quiet words after the value. Left out when the value is unknown. */
   detail?: string;
+  isDetailModelled?: boolean;
   /** What the figure means, shown on hover. */
   help?: string;
 }
 
-export function Figure({ label, value, basis = 'measured', detail, help }: FigureProps): ReactElement {
+export function Figure({
+  label,
+  value,
+  basis = 'measured',
+  detail,
+  isDetailModelled,
+  help,
+}: FigureProps): ReactElement {
   const isKnown = value !== UNKNOWN;
   return (
     <span className="figure" title={help} data-figure={label}>
@@ -23,7 +31,9 @@ export function Figure({ label, value, basis = 'measured', detail, help }: Figur
       </span>
       <span className="figure-value">
         <strong className={isKnown ? undefined : 'unknown'}>{value}</strong>{' '}
-        {isKnown && detail && <span className="muted truncate">{detail}</span>}
+        {isKnown && detail && (
+          <span className={isDetailModelled ? 'muted truncate modelled' : 'muted truncate'}>{detail}</span>
+        )}
       </span>
     </span>
   );

@@ -7,6 +7,8 @@ export interface LegendEntry {
   /** Any CSS colour, theme variables included. */
   colour: string;
   value?: string;
+  /** Sets a modelled figure apart in a chart of measured ones. */
+  isModelled?: boolean;
 }
 
 const SCALE = 2;
@@ -52,7 +54,8 @@ function resolved(colour: string): string {
   );
 }
 
-function drawCaption(context: CanvasRenderingContext2D, title: string, legend: LegendEntry[]): void {
+/** Returns the legend's width. */
+function drawCaption(context: CanvasRenderingContext2D, title: string, legend: LegendEntry[]): number {
   const theme = canvasTheme();
   context.textBaseline = 'top';
   context.fillStyle = theme.text;
@@ -60,14 +63,15 @@ function drawCaption(context: CanvasRenderingContext2D, title: string, legend: L
   context.fillText(title, MARGIN_PX, MARGIN_PX);
   context.font = `11px ${theme.font}`;
   let x = MARGIN_PX;
-  for (const { label: name, colour, value = '' } of legend) {
-    const label = `${name} ${value}`;
+  for (const { label: name, colour, value = '', isModelled } of legend) {
+    const label = `${name} ${value}${isModelled ? ' (modelled)' : ''}`;
     context.fillStyle = resolved(colour);
     context.fillRect(x, MARGIN_PX + LINE_PX + 1, 9, 9);
     context.fillStyle = theme.textMuted;
     context.fillText(label, x + 13, MARGIN_PX + LINE_PX);
     x += context.measureText(label).width + 26;
   }
+  return x - MARGIN_PX;
 }
 
 /** Downloads a picture as a PNG, under its title and legend. */
@@ -81,9 +85,9 @@ export function saveImage(
     const image = picture instanceof SVGSVGElement ? await imageOf(picture, width, height) : picture;
     const top = MARGIN_PX + LINE_PX * (legend.length > 0 ? 2 : 1);
     const canvas = document.createElement('canvas');
-    canvas.width = (width + 2 * MARGIN_PX) * SCALE;
-    canvas.height = (top + height + MARGIN_PX) * SCALE;
     const context = canvas.getContext('2d')!;
+    canvas.width = (Math.max(width, drawCaption(context, title, legend)) + 2 * MARGIN_PX) * SCALE;
+    canvas.height = (top + height + MARGIN_PX) * SCALE;
     context.fillStyle = canvasTheme().surface;
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.scale(SCALE, SCALE);

@@ -1,12 +1,11 @@
 import { indentWithTab } from '@codemirror/commands';
 import { javascript } from '@codemirror/lang-javascript';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
-import { type Diagnostic, lintGutter, setDiagnostics } from '@codemirror/lint';
-import { StateEffect, StateField } from '@codemirror/state';
-import { Decoration, EditorView, keymap, WidgetType } from '@codemirror/view';
+import { lintGutter } from '@codemirror/lint';
+import { EditorView, keymap } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
-import type { RunState } from '../../main/protocol/types.ts';
+import { messageField, setMarks } from './marks.ts';
 
 const highlighting = HighlightStyle.define([
   { tag: tags.keyword, color: 'var(--code-keyword)' },
@@ -18,37 +17,6 @@ const highlighting = HighlightStyle.define([
   },
   { tag: tags.comment, color: 'var(--text-muted)' },
 ]);
-
-class MessageWidget extends WidgetType {
-  private readonly message: string;
-
-  constructor(message: string) {
-    super();
-    this.message = message;
-  }
-
-  toDOM(): HTMLElement {
-    return Object.assign(document.createElement('div'), {
-      className: 'editor-error',
-      textContent: this.message,
-    });
-  }
-}
-
-const setMessage = StateEffect.define<{ at: number; message: string } | null>();
-
-/** The error's text under its line, so that it takes no hover to read. */
-const messageField = StateField.define({
-  create: () => Decoration.none,
-  update(shown, transaction) {
-    const effect = transaction.effects.find((effect) => effect.is(setMessage));
-    if (effect === undefined) return shown.map(transaction.changes);
-    if (effect.value === null) return Decoration.none;
-    const widget = new MessageWidget(effect.value.message);
-    return Decoration.set(Decoration.widget({ widget, block: true, side: 1 }).range(effect.value.at));
-  },
-  provide: (field) => EditorView.decorations.from(field),
-});
 
 export function createEditor(
   parent: HTMLElement,
@@ -82,19 +50,5 @@ export function replaceText(view: EditorView, text: string): void {
     selection: { anchor: 0 },
     scrollIntoView: true,
   });
-  markError(view, null);
-}
-
-export function markError(view: EditorView, error: RunState['errorAt']): void {
-  if (error === null) return view.dispatch(setDiagnostics(view.state, []), { effects: setMessage.of(null) });
-  const { doc } = view.state;
-  const line = doc.line(Math.max(1, Math.min(error.line, doc.lines)));
-  const from = Math.min(line.to, line.from + Math.max(0, error.column - 1));
-  const diagnostic: Diagnostic = { from, to: line.to, severity: 'error', message: error.message };
-  view.dispatch(setDiagnostics(view.state, [diagnostic]), {
-    effects: [
-      setMessage.of({ at: line.to, message: error.message }),
-      EditorView.scrollIntoView(from, { y: 'center' }),
-    ],
-  });
+  setMarks(view, []);
 }

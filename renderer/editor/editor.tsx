@@ -8,18 +8,10 @@ import { IconButton } from '../components/icon-button.tsx';
 import { showError } from '../components/toast.tsx';
 import { RunOptionFields } from '../start/run-options.tsx';
 import { useSession } from '../state/index.ts';
-import { createEditor, markError, replaceText } from './code-editor.ts';
+import { createEditor, replaceText } from './code-editor.ts';
 import { isOwnWork, loadDraft, setDraft, textOf } from './draft.ts';
+import { useRunMarks } from './use-run-marks.ts';
 import './editor.css';
-
-/** Marks where the last run of this text failed, and clears the mark when the next begins. */
-function useErrorMark(view: EditorView | null): void {
-  const run = useSession(({ session }) => session?.current);
-  const error = JSON.stringify(run?.request?.workload.kind === 'draft' ? run.errorAt : null);
-  useEffect(() => {
-    if (view) markError(view, JSON.parse(error));
-  }, [view, error, run?.id]);
-}
 
 export function Editor(): ReactElement {
   const examples = useSession(({ session }) => session!.examples);
@@ -48,7 +40,7 @@ export function Editor(): ReactElement {
     }, showError);
   }, [view, from]);
 
-  useErrorMark(view);
+  useRunMarks(view);
 
   const answer = (isAgreed: boolean): void => {
     if (isAgreed && view && offered !== null) replaceText(view, offered);

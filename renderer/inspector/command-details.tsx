@@ -41,7 +41,7 @@ function Links({
           <EventLink key={edge} event={{ table: 'commands', row: command }}>
             <span className="event-link-note muted">
               {words(reason)}
-              {resource && ` of ${resource}`}{' '}
+              {resource && ` on ${resource}`}{' '}
               {avoidable !== 'no' && <span className="badge warning">avoidable: {words(avoidable)}</span>}
             </span>
           </EventLink>
@@ -105,7 +105,11 @@ export function CommandDetails({ row }: { row: number }): ReactElement {
       <Section title="Why it waited" basis={waited || barrier ? 'modelled' : 'unknown'}>
         <p className={waited ? undefined : 'muted'}>{waited?.text ?? 'The source has too little to say.'}</p>
         {waited?.on && <EventLink event={waited.on} />}
-        {barrier && <p className="barrier-note">{barrier.text}</p>}
+        {barrier && (
+          <p className="barrier-note">
+            <strong>Barrier before it.</strong> {barrier.text}
+          </p>
+        )}
       </Section>
       <Section title="Command">
         <Fields fields={fieldsOf(trace, row, explanation)} />

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { copyText } from '../components/copy.ts';
 import { IconButton } from '../components/icon-button.tsx';
 import { useReply } from '../components/use-reply.ts';
-import { shortLocation } from '../views/wording.ts';
+import { lineOf, shortLocation } from '../views/wording.ts';
 import { Section } from './parts.tsx';
 
 const LINES_AROUND = 2;
@@ -18,7 +18,7 @@ export function Source({
 }): ReactElement | null {
   const source = useReply('sourceText', location ? { location } : null);
   if (!location) return null;
-  const wanted = Number(/:(\d+)(:\d+)?$/.exec(location)?.[1]);
+  const wanted = lineOf(location);
   const lines = (source?.lines ?? [])
     .map((text, index) => ({ text, number: source!.firstLine + index }))
     .filter(({ number }) => Math.abs(number - wanted) <= LINES_AROUND);
@@ -38,7 +38,7 @@ export function Source({
         <code>{shortLocation(location)}</code>
       </p>
       {lines.length > 0 && (
-        <pre className="code source-lines" tabIndex={0}>
+        <pre className="code source-lines">
           {lines.map(({ text, number }) => (
             <div key={number} className={number === wanted ? 'wanted' : undefined}>
               <span className="muted">{number}</span>

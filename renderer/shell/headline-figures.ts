@@ -34,6 +34,7 @@ export function headlineFigures(analysis: Analysis): (FigureProps & { tab: TabNa
         barriers.needed === null
           ? 'issued'
           : `${formatCount(barriers.needed)} needed · ${formatCount(barriers.minimum)} min`,
+      isDetailModelled: barriers.needed !== null,
       help: 'Issued, then what this order needs and the fewest for any order, both modelled from the dependencies',
     },
     {

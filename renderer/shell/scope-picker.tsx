@@ -69,7 +69,7 @@ export function ScopePicker(): ReactElement {
       <select
         className={range ? 'input scope limited' : 'input scope'}
         aria-label="Analysed part"
-        title="The part of the run that every figure covers. Shift+drag on the timeline for any range."
+        title="The part of the run that every figure covers. Drag on the timeline or a chart for any range."
         value={chosen}
         onChange={({ target }) => limitTo(choices.get(target.value) ?? null)}
       >

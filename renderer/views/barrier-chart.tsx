@@ -17,9 +17,14 @@ const barrierPlots: (Plot & { key: keyof BarrierCounts })[] = [
 export function BarrierChart({ analysis, isBrief }: ViewProps & { isBrief?: boolean }): ReactElement {
   const [isRunningTotal, setRunningTotal] = useState(true);
   const { barriers } = analysis;
+  const basis = barriers.issued === null ? 'modelled' : barrierBasis(analysis);
   const plots = barrierPlots
     .filter(({ key }) => barriers[key] !== null && !(isBrief && key === 'runtime'))
-    .map((plot) => ({ ...plot, value: formatCount(barriers[plot.key]) }));
+    .map((plot) => ({
+      ...plot,
+      value: formatCount(barriers[plot.key]),
+      isModelled: basis === 'measured' && plot.key !== 'issued',
+    }));
   if (!hasData('barriers', analysis)) {
     return <NoDataCard title="Barriers" area="barriers" topic="barriers" />;
   }
@@ -27,18 +32,19 @@ export function BarrierChart({ analysis, isBrief }: ViewProps & { isBrief?: bool
     <button
       type="button"
       className="button quiet"
+      title="A running total, or the barriers in each interval"
       aria-pressed={isRunningTotal}
       onClick={() => setRunningTotal(!isRunningTotal)}
     >
-      Running total
+      Sum
     </button>
   );
   return (
     <SeriesCard
       title="Barriers"
       area="barriers"
-      note={isBrief ? 'running total' : undefined}
-      basis={barriers.issued === null ? 'modelled' : barrierBasis(analysis)}
+      note={isBrief ? 'so far' : undefined}
+      basis={basis}
       actions={!isBrief && toggle}
       series={(isRunningTotal ? runningTotals : coarsened)(
         barriers.overTime,

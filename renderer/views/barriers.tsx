@@ -1,21 +1,35 @@
 import type { ReactElement } from 'react';
 import type { BarrierCause } from '../../trace/analysis/index.ts';
 import { formatCount } from '../../trace/format/units.ts';
+import { firstEdgeInto } from '../../trace/store/edge-lookup.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { Figure } from '../components/figure.tsx';
-import { KernelName } from '../components/kernel-name.tsx';
 import type { Column } from '../components/table-model.ts';
-import { reveal } from '../state/index.ts';
+import { currentTrace, reveal } from '../state/index.ts';
 import { BarrierChart } from './barrier-chart.tsx';
 import { hasData, NoData } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
 import { barrierBasis, words } from './wording.ts';
 import { CommandName } from './command-name.tsx';
 
+/** The command that the first of these barriers waited for. */
+function sourceOf({ firstCommand, from }: BarrierCause): number {
+  const trace = currentTrace();
+  const sources = trace.edges.from.subarray(
+    firstEdgeInto(trace, firstCommand),
+    firstEdgeInto(trace, firstCommand + 1),
+  );
+  return sources.findLast((row) => trace.strings[trace.commands.name[row]] === from) ?? firstCommand;
+}
+
 const columns: Column<BarrierCause>[] = [
-  { title: 'Count', unit: 'count', widthPx: 62, value: (cause) => cause.count },
+  { title: 'Count', unit: 'count', widthPx: 56, value: (cause) => cause.count },
   { title: 'Before', value: (cause) => cause.to, cell: (cause) => <CommandName row={cause.firstCommand} /> },
-  { title: 'Waits for', value: (cause) => cause.from, cell: (cause) => <KernelName name={cause.from!} /> },
+  {
+    title: 'Waits for',
+    value: (cause) => cause.from,
+    cell: (cause) => <CommandName row={sourceOf(cause)} />,
+  },
   { title: 'Resource', value: (cause) => cause.resource },
   { title: 'Reason', widthPx: 112, value: ({ reason }) => reason && words(reason) },
   {
@@ -84,7 +98,7 @@ export function BarriersView({ analysis }: ViewProps): ReactElement {
           value={formatCount(dependencies.edges)}
           detail={`depth ${formatCount(dependencies.depth)}`}
         />
-        {info.runtime === 'webgpu' && (
+        {info.runtime === 'webgpu' && info.adapter?.backend !== 'metal' && (
           <p className="figure-note muted">
             On Dawn, merging or fusing dispatches removes barriers. Reordering alone does not.
           </p>

@@ -23,3 +23,7 @@ export function cacheBasis(...caches: CacheStats[]): Basis {
 export function shortLocation(location: string): string {
   return location.split(/[\\/]/).at(-1)!;
 }
+
+export function lineOf(location: string): number {
+  return Number(/:(\d+)(:\d+)?$/.exec(location)?.[1]);
+}

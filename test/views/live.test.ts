@@ -155,14 +155,14 @@ test('the editor marks an error at its line, and keeps the previous run to compa
   await button(page, 'Editor').click();
   await typeInEditor(page, 'const fine: number = 1;\nnotDefined(fine);\n');
   await page.keyboard.press('Control+Enter');
-  await expectText(page.locator('.editor-error')).toContain('notDefined is not defined');
+  await expectText(page.locator('.editor-mark.error')).toContain('notDefined is not defined');
   await expectText(page.locator('.cm-line:has(.cm-lintRange-error)')).toBe('notDefined(fine);');
 
   await typeInEditor(page, workload);
   await page.keyboard.press('Control+Enter');
   await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured 8 /);
   await expectText(runStatus(page)).toBe('Finished');
-  expect(await page.locator('.editor-error').count()).toBe(0);
+  expect(await page.locator('.editor-mark.error').count()).toBe(0);
 
   await typeInEditor(page, workload.replace("'triple', 3, 3", "'halve', 0.5, 2"));
   await region(page, 'Workload editor').getByLabel('Timing').selectOption('Off');

@@ -64,7 +64,7 @@ test('the kernel table sorts, filters, copies safely and leads to the inspector'
   await expectText(region(inspector, 'Command')).toMatch(
     /kernel #2 Duration 300 µs measured Start 200(\.0+)? µs.*Workgroups 8 × 2 × 1 Group size 64 × 1 × 1/,
   );
-  await expectText(region(inspector, 'Waits for 1')).toContain('upload input #1 read after write of input');
+  await expectText(region(inspector, 'Waits for 1')).toContain('upload input #1 read after write on input');
   await expectText(inspector.locator('.wanted')).toBe('3conv(input);');
   expect(await region(inspector, 'WGSL').locator('.keyword').allInnerTexts()).toEqual(['fn', 'let']);
   await expectText(region(page, 'Durations')).toContain('conv 10 timed');
