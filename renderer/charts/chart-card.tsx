@@ -20,9 +20,13 @@ interface Props extends Omit<CardProps, 'children'> {
 export function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
   return (
     <ul className="legend">
-      {entries.map(({ label, colour, value, isModelled }) => (
+      {entries.map(({ label, colour, value, shape, isModelled }) => (
         <li key={label} className="named" title={isModelled ? `${label}, modelled` : label}>
-          <Swatch colour={colour} />
+          {shape === 'line' || shape === 'dashed' ? (
+            <span className={`line-swatch ${shape}`} style={{ color: colour }} />
+          ) : (
+            <Swatch colour={colour} />
+          )}
           <span className={isModelled ? 'muted truncate modelled' : 'muted truncate'}>{label}</span> {value}
         </li>
       ))}

@@ -18,8 +18,7 @@ import { ticksCovering } from './ticks.ts';
 
 export interface Plot extends LegendEntry {
   key: string;
-  /** A `stack` sits on the stacks before it. */
-  shape: 'line' | 'dashed' | 'area' | 'stack';
+  shape: NonNullable<LegendEntry['shape']>;
   /** Reads a second axis, from 0 to 100%. */
   isRate?: boolean;
 }

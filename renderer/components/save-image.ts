@@ -7,6 +7,8 @@ export interface LegendEntry {
   /** Any CSS colour, theme variables included. */
   colour: string;
   value?: string;
+  /** How a chart draws it. A `stack` sits on the stacks before it. */
+  shape?: 'line' | 'dashed' | 'area' | 'stack';
   /** Sets a modelled figure apart in a chart of measured ones. */
   isModelled?: boolean;
 }

@@ -33,7 +33,6 @@ export function createEditor(
       syntaxHighlighting(highlighting),
       lintGutter(),
       messageField,
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({
         'aria-label': 'Workload code. Press Escape, then Tab, to leave.',
         tabindex: '0',

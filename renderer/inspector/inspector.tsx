@@ -49,6 +49,9 @@ function Unselected(): ReactElement {
     <>
       {findings && findings.length > 0 && <FindingDetails findings={findings} />}
       <RunDetails />
+      <p className="inspector-hint muted">
+        Select an event on the timeline or in a table to see why it waited.
+      </p>
     </>
   );
 }

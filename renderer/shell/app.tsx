@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, Suspense, useEffect } from 'react';
+import { lazy, type ReactElement, type ReactNode, Suspense, useEffect } from 'react';
 import { listenForCommands } from '../actions/commands.ts';
 import { useUpload } from '../actions/open.ts';
 import { ErrorBoundary } from '../components/error-boundary.tsx';
@@ -9,6 +9,7 @@ import { useLoading, useRuns, useSession } from '../state/index.ts';
 import { useUi } from '../actions/ui-state.ts';
 import { Dialogs } from './dialogs.tsx';
 import { hasNoEvents } from './has-no-events.ts';
+import { Headline } from './headline.tsx';
 import { Notices } from './notices.tsx';
 import { RunScreen } from './run-screen.tsx';
 import { Split } from './split.tsx';
@@ -17,16 +18,16 @@ import './shell.css';
 
 const Editor = lazy(async () => ({ default: (await import('../editor/editor.tsx')).Editor }));
 
-function Screen(): ReactElement | null {
-  const session = useSession((state) => state.session);
+/** False on the start screen, which also stays up when a file turns out to be unreadable. */
+function useShowsRun(): boolean {
   const isEmpty = useRuns(({ current }) => hasNoEvents(current));
-  if (session === null) return null;
-  const run = session.current;
-  const couldNotOpen = run?.status === 'failed' && run.request === null && isEmpty;
-  return run === null || couldNotOpen ? <StartScreen session={session} /> : <RunScreen />;
+  return useSession(({ session }) => {
+    const run = session?.current;
+    return Boolean(run) && !(isEmpty && run?.status === 'failed' && run.request === null);
+  });
 }
 
-function Main({ children }: { children: ReactElement[] }): ReactElement {
+function Main({ children }: { children: ReactNode }): ReactElement {
   const isLoading = useLoading();
   const isUploading = useUpload((upload) => upload !== null);
   return <main aria-busy={isLoading || isUploading}>{children}</main>;
@@ -34,6 +35,7 @@ function Main({ children }: { children: ReactElement[] }): ReactElement {
 
 export function App(): ReactElement {
   const isEditing = useUi(({ editor }) => editor !== null);
+  const showsRun = useShowsRun();
   useEffect(() => listenForCommands(), []);
   const editor = (
     <ErrorBoundary>
@@ -47,10 +49,9 @@ export function App(): ReactElement {
       <Toolbar />
       <Main>
         <Notices />
-        <Split name="editor" side="left" defaultSize="38%" leastPx={320} pane={isEditing && editor}>
-          <ErrorBoundary>
-            <Screen />
-          </ErrorBoundary>
+        {showsRun && <Headline />}
+        <Split name="editor" side="left" defaultSize="40%" leastPx={320} pane={isEditing && editor}>
+          <ErrorBoundary>{showsRun ? <RunScreen /> : <StartScreen />}</ErrorBoundary>
         </Split>
       </Main>
       <Dialogs />

@@ -4,7 +4,6 @@ import { ErrorBoundary } from '../components/error-boundary.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { useSession } from '../state/index.ts';
 import { Timeline } from '../timeline/timeline.tsx';
-import { Headline } from './headline.tsx';
 import { Split } from './split.tsx';
 import { Tabs } from './tabs.tsx';
 
@@ -17,21 +16,24 @@ export function RunScreen(): ReactElement {
     </ErrorBoundary>
   );
   return (
-    <>
-      <Headline />
+    <Split
+      name="inspector"
+      side="right"
+      defaultSize={Math.max(290, innerWidth / 5)}
+      leastPx={240}
+      pane={showsInspector && inspector}
+    >
       <Split
-        name="inspector"
-        side="right"
-        defaultSize={Math.max(290, innerWidth / 5)}
-        leastPx={240}
-        pane={showsInspector && inspector}
+        name="tabs"
+        side="bottom"
+        defaultSize={innerHeight > 900 ? '55%' : '52%'}
+        leastPx={32}
+        pane={<Tabs />}
       >
-        <Split name="tabs" side="bottom" defaultSize="52%" leastPx={32} pane={<Tabs />}>
-          <ErrorBoundary>
-            <Timeline />
-          </ErrorBoundary>
-        </Split>
+        <ErrorBoundary>
+          <Timeline />
+        </ErrorBoundary>
       </Split>
-    </>
+    </Split>
   );
 }

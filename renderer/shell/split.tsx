@@ -25,7 +25,13 @@ export function Split({ name, side, pane, defaultSize, leastPx, children }: Prop
   });
   const separator = <Separator className="separator" aria-label={`Resize the ${name}`} />;
   const panel = (
-    <Panel id={name} className="pane" defaultSize={defaultSize} minSize={leastPx}>
+    <Panel
+      id={name}
+      className="pane"
+      defaultSize={defaultSize}
+      minSize={leastPx}
+      groupResizeBehavior={side === 'right' ? 'preserve-pixel-size' : undefined}
+    >
       {pane}
     </Panel>
   );

@@ -1,6 +1,5 @@
 import { Copy, FolderOpen, Radio } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { SessionState } from '../../main/protocol/types.ts';
 import { plural } from '../../trace/format/plural.ts';
 import { formatBytes } from '../../trace/format/units.ts';
 import { perform, tooltipOf } from '../actions/commands.ts';
@@ -9,6 +8,7 @@ import { copyText } from '../components/copy.ts';
 import { IconButton } from '../components/icon-button.tsx';
 import { attempt } from '../components/toast.tsx';
 import { FileList } from '../files/file-list.tsx';
+import { useSession } from '../state/index.ts';
 import { ExampleList } from './example-list.tsx';
 import { RunForm } from './run-form.tsx';
 import './start.css';
@@ -19,7 +19,10 @@ function open(path: string): void {
   attempt(() => openPaths([path], AS_CURRENT));
 }
 
-export function StartScreen({ session: { recent, savedRuns } }: { session: SessionState }): ReactElement {
+export function StartScreen(): ReactElement | null {
+  const session = useSession((state) => state.session);
+  if (session === null) return null;
+  const { recent, savedRuns } = session;
   return (
     <div className="start">
       <div className="start-page">

@@ -9,8 +9,8 @@ import { barrierBasis } from './wording.ts';
 
 const barrierPlots: (Plot & { key: keyof BarrierCounts })[] = [
   { key: 'issued', label: 'issued', colour: 'var(--series-2)', shape: 'area' },
-  { key: 'needed', label: 'needed', colour: 'var(--series-1)', shape: 'dashed' },
-  { key: 'minimum', label: 'minimum', colour: 'var(--series-3)', shape: 'line' },
+  { key: 'needed', label: 'needed', colour: 'var(--text)', shape: 'dashed' },
+  { key: 'minimum', label: 'minimum', colour: 'var(--series-1)', shape: 'line' },
   { key: 'runtime', label: 'runtime', colour: 'var(--series-4)', shape: 'dashed' },
 ];
 

@@ -41,7 +41,13 @@ const keyPartColumns: Column<KeyPart>[] = [
   { title: 'Such as', value: (part) => part.examples.join(', ') },
 ];
 
-function capacityFigure({ capacity, inferredCapacity }: CacheStats): Omit<FigureProps, 'label'> {
+function capacityFigure({ capacity, inferredCapacity, policy }: CacheStats): Omit<FigureProps, 'label'> {
+  if (policy === 'none')
+    return {
+      value: 'none',
+      basis: 'modelled',
+      help: 'There is no cache: a hit is an object that the program uses again',
+    };
   if (capacity !== null) return { value: capacity === 'unbounded' ? capacity : formatCount(capacity) };
   if (inferredCapacity === null) return { value: UNKNOWN };
   const { least, most } = inferredCapacity;
@@ -63,7 +69,7 @@ function CacheFigures({ cache }: { cache: CacheStats }): ReactElement {
         label="Misses"
         value={formatCount(cache.misses)}
         basis={basis}
-        detail={`${formatCount(cache.coldMisses)} cold · ${formatCount(cache.capacityMisses)} capacity`}
+        detail={`${formatCount(cache.coldMisses)} cold · ${formatCount(cache.capacityMisses)} ${cache.policy === 'none' ? 'repeated' : 'capacity'}`}
         help="A cold miss is a key's first use. A larger cache would have saved a capacity miss."
       />
       <Figure

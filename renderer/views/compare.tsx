@@ -1,4 +1,4 @@
-import { TriangleAlert } from 'lucide-react';
+import { ArrowRight, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useDeferredValue, useMemo } from 'react';
 import {
   type Change,
@@ -50,6 +50,7 @@ function changeColumns<Row>(
   const side = (title: string, key: 'old' | 'new'): Column<Row> => ({
     title,
     unit,
+    widthPx: 72,
     value: (row) => changeOf(row)[key],
     cell: (row) => units[unitOf(row)].format(changeOf(row)[key]),
   });
@@ -62,7 +63,7 @@ function changeColumns<Row>(
   return [
     side('Before', 'old'),
     side('After', 'new'),
-    { title: 'Change', unit: 'fraction', value: ratioOf, cell, blank: '' },
+    { title: 'Change', unit: 'fraction', widthPx: 68, value: ratioOf, cell, blank: '' },
   ];
 }
 
@@ -185,7 +186,9 @@ export function CompareView(): ReactElement {
         <strong className="truncate" title={before.path}>
           {before.title}
         </strong>
-        <span className="muted">{before.request && 'previous run'} → after</span>
+        {before.request && <span className="badge">previous run</span>}
+        <ArrowRight />
+        <span className="muted">After</span>
         <strong className="truncate">{current?.title}</strong>
         <span className="spacer" />
         {choose}
