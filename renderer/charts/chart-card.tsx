@@ -1,10 +1,11 @@
 import { ImageDown } from 'lucide-react';
-import { type ReactElement, type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { BasisLabel } from '../components/basis.tsx';
 import { Card, type CardProps } from '../components/card.tsx';
 import { IconButton } from '../components/icon-button.tsx';
 import { Swatch } from '../components/kernel-name.tsx';
 import { type LegendEntry, saveImage } from '../components/save-image.ts';
+import { redrawInTurn } from './redraw-queue.ts';
 import './charts.css';
 
 export interface ChartSize {
@@ -52,6 +53,13 @@ export function ChartCard({ legend = [], actions, children, ...card }: Props): R
     return () => [sizes, visibility].forEach((observer) => observer.disconnect());
   }, []);
 
+  const [drawn, setDrawn] = useState({ draw: children });
+  if (size === null && drawn.draw !== children) setDrawn({ draw: children });
+  useEffect(() => {
+    if (drawn.draw !== children) redrawInTurn(frame, () => setDrawn({ draw: children }));
+  }, [drawn, children]);
+  const chart = useMemo(() => size && drawn.draw(size), [drawn, size]);
+
   const save = (): void => {
     const svg = frame.current?.querySelector('svg');
     if (svg) saveImage(svg, card.basis ? `${card.title} (${card.basis})` : card.title, legend);
@@ -67,7 +75,7 @@ export function ChartCard({ legend = [], actions, children, ...card }: Props): R
     <Card {...card} actions={tools}>
       {legend.length > 0 && <Legend entries={legend} />}
       <div className="chart-frame" ref={frame}>
-        <Suspense>{size && children(size)}</Suspense>
+        {chart}
       </div>
     </Card>
   );

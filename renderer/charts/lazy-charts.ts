@@ -1,5 +1,5 @@
-import { lazy } from 'react';
+import { lazyComponent } from '../components/lazy-component.tsx';
 
-// recharts is most of the page's code, and the start screen needs none of it.
-export const XyChart = lazy(async () => ({ default: (await import('./xy-chart.tsx')).XyChart }));
-export const RankChart = lazy(async () => ({ default: (await import('./rank-chart.tsx')).RankChart }));
+// recharts is as large as the rest of the page, and the start screen needs none of it.
+export const XyChart = lazyComponent(async () => (await import('./xy-chart.tsx')).XyChart);
+export const RankChart = lazyComponent(async () => (await import('./rank-chart.tsx')).RankChart);

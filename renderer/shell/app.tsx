@@ -1,12 +1,13 @@
-import { lazy, type ReactElement, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
 import { listenForCommands } from '../actions/commands.ts';
 import { useUpload } from '../actions/open.ts';
+import { useUi } from '../actions/ui-state.ts';
 import { ErrorBoundary } from '../components/error-boundary.tsx';
+import { lazyComponent } from '../components/lazy-component.tsx';
 import { Toast } from '../components/toast.tsx';
 import { DropZone } from '../files/drop-zone.tsx';
 import { StartScreen } from '../start/start-screen.tsx';
 import { useLoading, useRuns, useSession } from '../state/index.ts';
-import { useUi } from '../actions/ui-state.ts';
 import { Dialogs } from './dialogs.tsx';
 import { hasNoEvents } from './has-no-events.ts';
 import { Headline } from './headline.tsx';
@@ -16,7 +17,7 @@ import { Split } from './split.tsx';
 import { Toolbar } from './toolbar.tsx';
 import './shell.css';
 
-const Editor = lazy(async () => ({ default: (await import('../editor/editor.tsx')).Editor }));
+const Editor = lazyComponent<object>(async () => (await import('../editor/editor.tsx')).Editor);
 
 /** False on the start screen, which also stays up when a file turns out to be unreadable. */
 function useShowsRun(): boolean {
@@ -39,9 +40,7 @@ export function App(): ReactElement {
   useEffect(() => listenForCommands(), []);
   const editor = (
     <ErrorBoundary>
-      <Suspense>
-        <Editor />
-      </Suspense>
+      <Editor />
     </ErrorBoundary>
   );
   return (

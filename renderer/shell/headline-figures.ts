@@ -33,7 +33,7 @@ export function headlineFigures(analysis: Analysis): (FigureProps & { tab: TabNa
       detail:
         barriers.needed === null
           ? 'issued'
-          : `${formatCount(barriers.needed)} needed · ${formatCount(barriers.minimum)} min`,
+          : `${formatCount(barriers.needed)} needed · ${formatCount(barriers.minimum)} minimum`,
       isDetailModelled: barriers.needed !== null,
       help: 'Issued, then what this order needs and the fewest for any order, both modelled from the dependencies',
     },

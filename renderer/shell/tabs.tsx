@@ -1,13 +1,8 @@
-import {
-  type ComponentType,
-  type KeyboardEvent,
-  lazy,
-  type ReactElement,
-  Suspense,
-  useDeferredValue,
-} from 'react';
+import { type ComponentType, type KeyboardEvent, type ReactElement, useEffect } from 'react';
 import { showTab, type TabName, tabNames, useUi } from '../actions/ui-state.ts';
+import { RankChart, XyChart } from '../charts/lazy-charts.ts';
 import { ErrorBoundary } from '../components/error-boundary.tsx';
+import { lazyComponent } from '../components/lazy-component.tsx';
 import { useSession } from '../state/index.ts';
 import { BarriersView } from '../views/barriers.tsx';
 import { CachesView } from '../views/caches.tsx';
@@ -18,16 +13,19 @@ import { OutputView } from '../views/output.tsx';
 import { Overview } from '../views/overview.tsx';
 import { withAnalysis } from '../views/with-analysis.tsx';
 
+const DependencyGraph = lazyComponent<object>(
+  async () => (await import('../graph/dependency-graph.tsx')).DependencyGraph,
+);
+const QueueLog = lazyComponent<object>(async () => (await import('../log/queue-log.tsx')).QueueLog);
+
 const views: Record<TabName, ComponentType> = {
   Overview: withAnalysis(Overview),
-  Dependencies: lazy(async () => ({
-    default: (await import('../graph/dependency-graph.tsx')).DependencyGraph,
-  })),
+  Dependencies: DependencyGraph,
   Barriers: withAnalysis(BarriersView),
   Caches: withAnalysis(CachesView),
   Kernels: withAnalysis(KernelsView),
   Memory: withAnalysis(MemoryView),
-  Log: lazy(async () => ({ default: (await import('../log/queue-log.tsx')).QueueLog })),
+  Log: QueueLog,
   Output: OutputView,
   Compare: CompareView,
 };
@@ -47,9 +45,9 @@ export function Tabs(): ReactElement {
   const hasOutput = useSession(({ session }) => Boolean(session?.current?.outputChunks));
   const hasBaseline = useSession(({ session }) => Boolean(session?.baseline));
   const isMarked: Partial<Record<TabName, boolean>> = { Output: hasOutput, Compare: hasBaseline };
-  // Deferred, so that the old view stays up while a lazy one loads.
-  const shown = useDeferredValue(tab);
-  const View = views[shown];
+  // While the first events are on their way.
+  useEffect(() => [XyChart, RankChart, DependencyGraph, QueueLog].forEach(({ preload }) => preload()), []);
+  const View = views[tab];
   return (
     <>
       <div className="tab-list" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
@@ -68,13 +66,12 @@ export function Tabs(): ReactElement {
           </button>
         ))}
       </div>
-      <Suspense>
-        <div key={shown} id="tab-panel" className="tab-panel" role="tabpanel" aria-label={shown} tabIndex={0}>
-          <ErrorBoundary>
-            <View />
-          </ErrorBoundary>
-        </div>
-      </Suspense>
+
+      <div key={tab} id="tab-panel" className="tab-panel" role="tabpanel" aria-label={tab} tabIndex={0}>
+        <ErrorBoundary>
+          <View />
+        </ErrorBoundary>
+      </div>
     </>
   );
 }

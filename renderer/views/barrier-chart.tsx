@@ -19,7 +19,7 @@ export function BarrierChart({ analysis, isBrief }: ViewProps & { isBrief?: bool
   const { barriers } = analysis;
   const basis = barriers.issued === null ? 'modelled' : barrierBasis(analysis);
   const plots = barrierPlots
-    .filter(({ key }) => barriers[key] !== null && !(isBrief && key === 'runtime'))
+    .filter(({ key }) => barriers[key] !== null)
     .map((plot) => ({
       ...plot,
       value: formatCount(barriers[plot.key]),

@@ -46,6 +46,7 @@ export function BarriersView({ analysis }: ViewProps): ReactElement {
   const { barriers, dependencies, info } = analysis;
   if (!hasData('barriers', analysis)) return <NoData topic="barriers" />;
   const detail = barriers.isLowerBound ? 'or more' : undefined;
+  const isDawn = info.runtime === 'webgpu' && info.adapter?.backend !== 'metal';
   const { withoutAvoidable } = barriers;
   return (
     <div className="card-grid barriers-view">
@@ -90,7 +91,7 @@ export function BarriersView({ analysis }: ViewProps): ReactElement {
               label="Without avoidable edges"
               value={formatCount(withoutAvoidable.needed)}
               basis="modelled"
-              detail={`needed · ${formatCount(withoutAvoidable.minimum)} min`}
+              detail={`needed · ${formatCount(withoutAvoidable.minimum)} minimum`}
             />
           )}
         <Figure
@@ -98,16 +99,12 @@ export function BarriersView({ analysis }: ViewProps): ReactElement {
           value={formatCount(dependencies.edges)}
           detail={`depth ${formatCount(dependencies.depth)}`}
         />
-        {info.runtime === 'webgpu' && info.adapter?.backend !== 'metal' && (
-          <p className="figure-note muted">
-            On Dawn, merging or fusing dispatches removes barriers. Reordering alone does not.
-          </p>
-        )}
       </div>
       <BarrierChart analysis={analysis} />
       <DataTable
         title="What forced them"
         area="table"
+        note={isDawn ? 'Dawn’s own go by merging or fusing, not by reordering' : undefined}
         rows={barriers.causes}
         columns={columns}
         keyOf={(cause) => String(cause.firstCommand)}

@@ -1,5 +1,5 @@
 import { ArrowRight, TriangleAlert } from 'lucide-react';
-import { type ReactElement, useDeferredValue, useMemo } from 'react';
+import { type ReactElement, useMemo } from 'react';
 import {
   type Change,
   compare,
@@ -158,7 +158,7 @@ function Tables({
 export function CompareView(): ReactElement {
   const { current, baseline: before } = useSession(({ session }) => session!);
   const readError = useRuns(({ baseline }) => baseline?.error);
-  const whole = useDeferredValue(useAnalysis((state) => state.whole));
+  const whole = useAnalysis((state) => state.whole);
   const baseline = useAnalysis((state) => state.baseline);
   const comparison = useMemo(() => whole && baseline && compare(baseline, whole), [whole, baseline]);
   const choose = (

@@ -1,4 +1,4 @@
-import { type ReactElement, useDeferredValue, useMemo } from 'react';
+import { type ReactElement, useMemo } from 'react';
 import type { KernelStats } from '../../trace/analysis/index.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { formatCount, formatDuration } from '../../trace/format/units.ts';
@@ -106,8 +106,7 @@ export function KernelsView({ analysis: { kernels } }: ViewProps): ReactElement 
   const selectedName = useView(({ selection }) =>
     selection?.table === 'commands' ? commandName(currentTrace(), selection.row) : null,
   );
-  const chartedName = useDeferredValue(selectedName);
-  const charted = kernels.byName.find(({ name }) => name === chartedName) ?? kernels.byName[0];
+  const charted = kernels.byName.find(({ name }) => name === selectedName) ?? kernels.byName[0];
   const histogram = useMemo(() => charted && <Histogram kernel={charted} />, [charted]);
   if (kernels.count === 0) return <NoData topic="kernels" />;
   return (

@@ -20,7 +20,7 @@ test('a run opens on its figures, timeline and charts together', async () => {
   await expectText(headline(page, 'Wall time')).toBe('Wall time measured 9.7 ms');
   await expectText(headline(page, 'GPU busy')).toBe('GPU busy measured 49% 4.9 ms idle');
   await expectText(headline(page, 'Kernels')).toBe('Kernels measured 30 4.5 ms');
-  await expectText(headline(page, 'Barriers')).toBe('Barriers modelled 30 30 needed · 3 min');
+  await expectText(headline(page, 'Barriers')).toBe('Barriers modelled 30 30 needed · 3 minimum');
   await expectText(headline(page, 'Cache hits')).toBe('Cache hits measured 22.5% 31 missed');
   await expectText(headline(page, 'Peak memory')).toBe('Peak memory measured 1.5 MiB');
   await expectText(page.getByRole('banner')).toContain('software adapter');
@@ -79,7 +79,7 @@ test('the barrier, cache and memory tabs give their figures and lead to events',
   const inspector = region(page, 'Inspector');
   await showTab(page, 'Barriers');
   await expectText(figure(page, 'Minimum')).toBe('Minimum modelled 3');
-  await expectText(figure(page, 'Without avoidable edges')).toContain('20 needed · 2 min');
+  await expectText(figure(page, 'Without avoidable edges')).toContain('20 needed · 2 minimum');
   await expectRows(page, 'What forced them').toContainEqual([
     '10',
     'relu',
