@@ -15,14 +15,13 @@ export function ExampleList(): ReactElement {
           <button
             type="button"
             className="example"
-            aria-label={`Run ${title}`}
             title={description}
             onClick={() => {
               closeDialog();
               attempt(() => run({ kind: 'example', id }));
             }}
           >
-            <Play />
+            <Play role="img" aria-label="Run" />
             <strong className="truncate">{title}</strong>
             <span className="muted">{description}</span>
           </button>

@@ -130,7 +130,7 @@ test('an example runs from the start screen and can be stopped, keeping what was
 test('a script that throws shows its error and output, and runs again when it is mended', async () => {
   const script = writeScratch(
     'multiply.mjs',
-    workload.replace("await multiply('triple'", "throw new Error('no tripling today'); ("),
+    workload.replace("await multiply('triple'", "throw new Error('no tripling today'); multiply('triple'"),
   );
   const { page } = await openPage();
   await page.getByLabel('Run again whenever the script is saved').check();
