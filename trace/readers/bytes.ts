@@ -2,8 +2,10 @@ export const Byte = {
   lineFeed: 0x0a,
   space: 0x20,
   quote: 0x22,
+  openParenthesis: 0x28,
+  closeParenthesis: 0x29,
   comma: 0x2c,
-  minus: 0x2d,
+
   dot: 0x2e,
   zero: 0x30,
   colon: 0x3a,

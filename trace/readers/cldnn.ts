@@ -1,11 +1,11 @@
 import { CommandFlag, CommandKind, EdgeReason, type KindOf, NO_ROW, TrackKind } from '../model/kinds.ts';
+import { ByteMemo } from './byte-memo.ts';
 import { Byte } from './bytes.ts';
 import { addEdges, addFlush, addWait } from './dependencies.ts';
-import { LineReader } from './line-reader.ts';
+import { detached, lastIndexOfChar, LineReader } from './line-reader.ts';
 import type { LogFormat } from './log-format.ts';
 import type { LogOutput } from './log-output.ts';
-import { NumberMap } from './number-map.ts';
-import { detached, TextMemo } from './text-memo.ts';
+
 import { type KernelShape, kernelShape, numbersIn, setShape } from './work-sizes.ts';
 
 export const cldnnFormat: LogFormat = {
@@ -16,16 +16,15 @@ export const cldnnFormat: LogFormat = {
   createReader: (output) => new CldnnReader(output),
 };
 
-const DEPS = ', deps: ';
-const KERNEL = /^(.+), gws: \(((?:\d+, ){0,2}\d+|)\), lws: \(((?:\d+, ){0,2}\d+|)\)$/s;
+const KERNEL = /^(.+), gws: \(((?:\d+, ){0,2}\d+|)\), lws: \(((?:\d+, ){0,2}\d+|)\), deps: $/s;
 const OTHER_RECORD = /\[(\d{1,10})\] (Barrier$|Flush$|Marker with dependencies: |Wait for events?: )/;
 /** The last bracketed number before the name, since a log prefix may have its own. */
 const PREFIXED_KERNEL = /^.*\[(\d{1,10})\] /s;
 
 class CldnnReader extends LineReader {
   private readonly track: number;
-  private readonly shapes = new TextMemo((text) => this.shapeOf(text));
-  private rowsByStamp = new NumberMap();
+  private readonly shapes = new ByteMemo((text) => this.shapeOf(text));
+  private rowsByStamp: number[] = [];
   private lastStamp = 0;
   /** A barrier that no command has followed yet. */
   private barrier: { stamp: number; textOffset: number } | null = null;
@@ -70,19 +69,19 @@ class CldnnReader extends LineReader {
   }
 
   private readKernel(text: string): boolean {
-    const depsAt = text.lastIndexOf(DEPS);
-    if (depsAt < 0) return false;
-    let nameAt = text.indexOf('] ') + 2;
-    let stamp = text.charCodeAt(0) === Byte.openBracket ? wholeNumber(text, 1, nameAt - 2) : NaN;
-    let shape = Number.isNaN(stamp) ? null : this.shapes.get(text.slice(nameAt, depsAt));
+    const depsAt = lastIndexOfChar(text, Byte.openParenthesis);
+    let nameAt = text.indexOf(']') + 2;
+    if (depsAt < nameAt) return false;
+    let stamp = text.charCodeAt(0) === Byte.openBracket ? this.numberIn(1, nameAt - 2) : NaN;
+    let shape = Number.isNaN(stamp) ? null : this.lookUp(this.shapes, nameAt, depsAt);
     if (shape === null) {
       const prefixed = PREFIXED_KERNEL.exec(text);
       // Part of a record in the prefix means that two lines ran together.
       if (prefixed === null || prefixed[0].includes(', gws: ')) return false;
       [nameAt, stamp] = [prefixed[0].length, Number(prefixed[1])];
-      shape = this.shapes.get(text.slice(nameAt, depsAt));
+      shape = nameAt < depsAt ? this.lookUp(this.shapes, nameAt, depsAt) : null;
     }
-    const sources = shape && this.rowsListed(text, depsAt + DEPS.length);
+    const sources = shape && this.rowsListed(text, depsAt);
     if (shape === null || sources === null) return false;
     setShape(this.output.writer, this.addCommand(CommandKind.kernel, stamp, this.textOffset), shape);
     this.addDependencies(sources);
@@ -113,9 +112,7 @@ class CldnnReader extends LineReader {
       return true;
     }
     const rows =
-      words === 'Wait for event: '
-        ? this.rowsListed(`(${text.slice(listAt)})`, 0)
-        : this.rowsListed(text, listAt);
+      words === 'Wait for event: ' ? this.rowsIn(text, listAt, text.length) : this.rowsListed(text, listAt);
     if (rows === null) return false;
     if (words.startsWith('Wait')) {
       addWait(writer, rows);
@@ -144,15 +141,18 @@ class CldnnReader extends LineReader {
   /** The commands in a list such as "(3, unk)" that ends the line, with NO_ROW for others. Null if it is no list. */
   private rowsListed(text: string, at: number): number[] | null {
     const last = text.length - 1;
-    if (text[at] !== '(' || text[last] !== ')') return null;
+    const isList =
+      text.charCodeAt(at) === Byte.openParenthesis && text.charCodeAt(last) === Byte.closeParenthesis;
+    return isList ? this.rowsIn(text, at + 1, last) : null;
+  }
+
+  private rowsIn(text: string, first: number, last: number): number[] | null {
     const rows: number[] = [];
-    for (let start = at + 1; start < last;) {
-      const comma = text.indexOf(',', start);
-      const end = comma < 0 ? last : comma;
-      const stamp = wholeNumber(text, start, end);
+    for (let start = first, end = first; start < last; start = end + 2) {
+      for (end = start; end < last && text.charCodeAt(end) !== Byte.comma;) end++;
+      const stamp = this.numberIn(start, end);
       if (Number.isNaN(stamp) && text.slice(start, end) !== 'unk') return null;
-      rows.push(this.rowsByStamp.get(stamp));
-      start = end + (text.charCodeAt(end + 1) === Byte.space ? 2 : 1);
+      rows.push(this.rowsByStamp[stamp] ?? NO_ROW);
     }
     return rows;
   }
@@ -193,9 +193,9 @@ class CldnnReader extends LineReader {
 
   private bind(stamp: number, row: number): void {
     // Stamps start again where the logs of two engines were put together.
-    if (stamp < this.lastStamp) this.rowsByStamp = new NumberMap();
+    if (stamp < this.lastStamp) this.rowsByStamp = [];
     this.lastStamp = stamp;
-    this.rowsByStamp.set(stamp, row);
+    this.rowsByStamp[stamp] = row;
   }
 
   private describeOrder(isOutOfOrder = this.isOutOfOrder): void {
@@ -206,16 +206,4 @@ class CldnnReader extends LineReader {
       dependencies: this.hasDependencies ? known : 'unknown',
     });
   }
-}
-
-/** NaN unless the range holds one to ten digits and nothing else. */
-function wholeNumber(text: string, start: number, end: number): number {
-  if (end <= start || end - start > 10) return NaN;
-  let value = 0;
-  for (let at = start; at < end; at++) {
-    const digit = text.charCodeAt(at) - Byte.zero;
-    if (digit >>> 0 > 9) return NaN;
-    value = value * 10 + digit;
-  }
-  return value;
 }

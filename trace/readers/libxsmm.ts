@@ -1,8 +1,8 @@
 import { CacheEventKind, type KindOf } from '../model/kinds.ts';
+import { ByteMemo } from './byte-memo.ts';
 import { LineReader } from './line-reader.ts';
 import type { LogFormat } from './log-format.ts';
 import type { LogOutput } from './log-output.ts';
-import { detached, TextMemo } from './text-memo.ts';
 
 export const libxsmmFormat: LogFormat = {
   id: 'libxsmm',
@@ -19,15 +19,25 @@ const KINDS: Record<string, KindOf<typeof CacheEventKind>> = {
   'Removing old': CacheEventKind.eviction,
   'Deleting tensor': CacheEventKind.removal,
 };
-const RECORD =
-  /(Created|Used existing|Returned|Removing old|Deleting tensor) cache entry(?: at (\w+)(?:$| for (\d+x\d+x\d+ max_threads \d+)(?:,|$)))?/;
+const BEGINNINGS = Object.keys(KINDS).map((words) => `${words} cache entry`);
+const RECORD_START = /(?:Created|Used existing|Returned|Removing old|Deleting tensor) cache entry/;
+/** A line up to its first comma, after which come only totals. */
+const RECORD = /^(.+) cache entry at (\w+)(?: for (\d+x\d+x\d+ max_threads \d+))?$/;
 /** TensorFlow's own log prefix, in local time. */
-const TIME = /(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(\.\d{1,9})?: /;
+const TIME = /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})?(?=: )/;
+const MINUTE_CHARS = 'YYYY-MM-DD hh:mm'.length;
+
+interface Step {
+  kind: KindOf<typeof CacheEventKind>;
+  address: string;
+  /** Null when an entry leaves: those lines give only its address. */
+  key: number | null;
+}
 
 class LibxsmmReader extends LineReader {
   private readonly cache: number;
-  private readonly keys: TextMemo<number>;
-  private readonly secondsUs = new TextMemo((text) => Date.parse(`${text.replace(' ', 'T')}Z`) * 1000);
+  private readonly steps = new ByteMemo((text) => this.stepOf(text));
+  private readonly minutesUs = new ByteMemo((text) => Date.parse(`${text.replace(' ', 'T')}Z`) * 1000);
   /** The key of each live entry, by address. Null once it is evicted, because its deletion is logged too. */
   private readonly entries = new Map<string, number | null>();
 
@@ -35,7 +45,7 @@ class LibxsmmReader extends LineReader {
     super(output);
     const { writer } = output;
     this.cache = writer.intern(CACHE);
-    this.keys = new TextMemo((key) => writer.intern(key));
+
     output.info({ producer: 'TensorFlow (libxsmm)', runtime: 'cpu', timing: 'off' });
     // Each graph node has a cache of 40, and the lines do not say which node wrote them.
     writer.note({
@@ -53,24 +63,19 @@ class LibxsmmReader extends LineReader {
   }
 
   protected readLine(text: string): void {
-    const match = RECORD.exec(text);
-    if (match === null)
-      return this.checkNotCutIn(
-        text,
-        Object.keys(KINDS).map((words) => `${words} cache entry`),
-      );
-    const [, words, address, shape] = match;
-    const kind = KINDS[words];
-    const isLeaving = kind === CacheEventKind.eviction || kind === CacheEventKind.removal;
-    if (address === undefined || (shape === undefined) !== isLeaving)
-      return this.damaged('names no cache entry');
-    if (this.isUnended && !isLeaving && !/total cache size = -?\d+$/.test(text)) return this.damaged('');
+    const start = text.search(RECORD_START);
+    if (start < 0) return this.checkNotCutIn(text, BEGINNINGS);
+    const comma = text.indexOf(',', start);
+    const step = this.lookUp(this.steps, start, comma < 0 ? text.length : comma);
+    if (step === null) return this.damaged('names no cache entry');
+    if (this.isUnended && step.key !== null && !/total cache size = -?\d+$/.test(text))
+      return this.damaged('');
 
+    const { kind, address } = step;
     const known = this.entries.get(address);
-    const key = isLeaving ? (known ?? 0) : this.keys.get(shape);
+    const key = step.key ?? known ?? 0;
     if (kind === CacheEventKind.removal) this.entries.delete(address);
-    else if (kind === CacheEventKind.eviction) this.entries.set(detached(address), null);
-    else if (known !== key) this.entries.set(detached(address), key);
+    else if (known !== step.key) this.entries.set(address, step.key);
     if (kind === CacheEventKind.removal && known === null) return;
 
     const { cacheEvents } = this.output.writer;
@@ -78,12 +83,20 @@ class LibxsmmReader extends LineReader {
     cacheEvents.columns.cache[slot] = this.cache;
     cacheEvents.columns.key[slot] = key;
     cacheEvents.columns.kind[slot] = kind;
-    const time = match.index === 0 ? null : TIME.exec(text);
-    if (time)
-      cacheEvents.columns.timeUs[slot] = this.output.timeUs(
-        this.secondsUs.get(time[1]),
-        Number(time[2] ?? 0) * 1e6,
-      );
+    const time = start === 0 ? null : TIME.exec(text);
+    if (time === null) return;
+    const minuteUs = this.lookUp(this.minutesUs, time.index, time.index + MINUTE_CHARS);
+    const seconds = this.numberIn(time.index + MINUTE_CHARS + 1, time.index + time[0].length);
+    cacheEvents.columns.timeUs[slot] = this.output.timeUs(minuteUs, seconds * 1e6);
+  }
+
+  private stepOf(text: string): Step | null {
+    const [, words, address, shape] = RECORD.exec(text) ?? [];
+    if (!Object.hasOwn(KINDS, words)) return null;
+    const kind = KINDS[words];
+    const isLeaving = kind === CacheEventKind.eviction || kind === CacheEventKind.removal;
+    if (isLeaving !== (shape === undefined)) return null;
+    return { kind, address, key: isLeaving ? null : this.output.writer.intern(shape) };
   }
 
   protected conclude(): void {}

@@ -1,16 +1,37 @@
+import type { ByteMemo } from './byte-memo.ts';
 import { Byte } from './bytes.ts';
+import { Decimal } from './decimal.ts';
 import type { LogReader } from './log-format.ts';
 import type { LogOutput } from './log-output.ts';
-import type { TextWindow } from './text-window.ts';
+import { TextWindow } from './text-window.ts';
 
-/** The base of formats with one record a line. Lines that hold no record are a program's own output. */
+/** Text is decoded in pieces that stay in the processor's cache and in the young heap. */
+const PIECE_BYTES = 1 << 16;
+
+/** A copy that does not keep alive the piece of log that `text` was sliced from. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
+/**
+ * The base of formats with one record a line. Lines that hold no record are a program's own output.
+ * A reader finds a line's fields in its text, and takes their values from its bytes, which is much faster.
+ */
 export abstract class LineReader implements LogReader {
   protected readonly output: LogOutput;
+  /** Holds the parts of the last `numberIn`. */
+  protected readonly decimal = new Decimal();
   /** Of the line being read. */
   protected line = 0;
   protected textOffset = 0;
   /** The line being read is the last, and has no line end. */
   protected isUnended = false;
+  private window = new TextWindow(0);
+  private lineStart = 0;
+  /** The line's text, if it has characters of several bytes. */
+  private wideText: string | null = null;
+  /** Holds one field of such a line. */
+  private readonly spare = new TextWindow(0);
 
   constructor(output: LogOutput) {
     this.output = output;
@@ -22,8 +43,14 @@ export abstract class LineReader implements LogReader {
   protected abstract conclude(): void;
 
   read(window: TextWindow): void {
-    const end = window.bytes.subarray(0, window.end).lastIndexOf(Byte.lineFeed) + 1;
-    if (end > window.start) this.readLines(window, end);
+    const { bytes, end } = window;
+    const linesEnd = bytes.subarray(0, end).lastIndexOf(Byte.lineFeed) + 1;
+    while (window.start < linesEnd) {
+      this.readLines(
+        window,
+        bytes.indexOf(Byte.lineFeed, Math.min(window.start + PIECE_BYTES, linesEnd - 1)) + 1,
+      );
+    }
   }
 
   finish(window: TextWindow): void {
@@ -33,6 +60,21 @@ export abstract class LineReader implements LogReader {
     this.conclude();
   }
 
+  /** What the line's characters from `start` to `end` mean. */
+  protected lookUp<T>(memo: ByteMemo<T>, start: number, end: number): T {
+    if (this.wideText === null) return memo.get(this.window, this.lineStart + start, this.lineStart + end);
+    const field = this.encoded(this.wideText.slice(start, end));
+    return memo.get(field, 0, field.end);
+  }
+
+  /** NaN unless the line's characters from `start` to `end` are a number. */
+  protected numberIn(start: number, end: number): number {
+    if (this.wideText === null)
+      return this.decimal.read(this.window.bytes, this.lineStart + start, this.lineStart + end);
+    const field = this.encoded(this.wideText.slice(start, end));
+    return this.decimal.read(field.bytes, 0, field.end);
+  }
+
   /** Skips the line being read. `fault` completes "This line ...". */
   protected damaged(fault: string): void {
     if (this.isUnended) this.output.cut(this.line, 'The log is cut short in this line.');
@@ -40,25 +82,45 @@ export abstract class LineReader implements LogReader {
   }
 
   /** For a line without a record: the log may have been cut inside the words that begin one. */
-  protected checkNotCutIn(text: string, beginnings: string[]): void {
+  protected checkNotCutIn(text: string, beginnings: readonly string[]): void {
     if (this.isUnended && beginnings.some((words) => words.startsWith(text.trim()))) this.damaged('');
   }
 
+  private encoded(text: string): TextWindow {
+    this.spare.start = this.spare.end;
+    this.spare.append(encoder.encode(text));
+    return this.spare;
+  }
+
   private readLines(window: TextWindow, end: number): void {
+    const { bytes } = (this.window = window);
     const text = window.text(window.start, end);
-    const isOneBytePerChar = text.length === end - window.start;
-    let byteAt = window.start;
-    for (let at = 0; at < text.length;) {
-      const lineFeed = text.indexOf('\n', at);
-      const next = lineFeed < 0 ? text.length : lineFeed + 1;
-      let last = next;
-      while (last > at && text.charCodeAt(last - 1) <= Byte.space) last--;
+    const isNarrow = text.length === end - window.start;
+    for (let at = 0, byteAt = window.start; at < text.length;) {
+      const next = text.indexOf('\n', at) + 1 || text.length;
+      const nextByte = isNarrow ? byteAt + next - at : bytes.indexOf(Byte.lineFeed, byteAt) + 1 || end;
+      let last = nextByte;
+      while (last > byteAt && bytes[last - 1] <= Byte.space) last--;
       this.line = window.line++;
-      this.textOffset = window.offset + byteAt;
-      if (last > at) this.readLine(text.slice(at, last));
-      byteAt = isOneBytePerChar ? byteAt + next - at : window.bytes.indexOf(Byte.lineFeed, byteAt) + 1;
+      if (last > byteAt) {
+        const line = text.slice(at, next - (nextByte - last));
+        this.lineStart = byteAt;
+        this.textOffset = window.offset + byteAt;
+        this.wideText = line.length === last - byteAt ? null : line;
+        this.readLine(line);
+      }
       at = next;
+      byteAt = nextByte;
     }
     window.start = end;
   }
+}
+
+const encoder = new TextEncoder();
+
+/** `lastIndexOf` for a character near the end, without its call into the runtime. */
+export function lastIndexOfChar(text: string, code: number): number {
+  let at = text.length - 1;
+  while (at >= 0 && text.charCodeAt(at) !== code) at--;
+  return at;
 }

@@ -1,15 +1,13 @@
 import { Byte } from '../bytes.ts';
-import type { ByteMemo } from './byte-memo.ts';
+import type { ByteMemo } from '../byte-memo.ts';
+import { Decimal } from '../decimal.ts';
 import { EventScanner } from './event-scanner.ts';
 import { parseObject, unescaped } from './json-bytes.ts';
 
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => 10 ** power);
-
 /** The values of the event that was scanned last. A value in quotes reads as it would without them. */
 export class ScannedEvent extends EventScanner {
-  /** The two parts of the last `number`, which one double may be too coarse to hold. */
-  whole = NaN;
-  fraction = NaN;
+  /** Holds the parts of the last `number`. */
+  readonly decimal = new Decimal();
 
   get textOffset(): number {
     return this.window.offset + this.start;
@@ -32,28 +30,7 @@ export class ScannedEvent extends EventScanner {
 
   /** NaN if the field is absent or no finite number. */
   number(field: number): number {
-    if (!this.has(field)) return (this.whole = NaN);
-    const { bytes } = this.window;
-    const start = this.starts[field];
-    const end = this.ends[field];
-    let at = start;
-    let whole = 0;
-    let digit;
-    for (; (digit = bytes[at] - Byte.zero) >>> 0 <= 9; at++) whole = whole * 10 + digit;
-    let fraction = 0;
-    if (bytes[at] === Byte.dot && end - at <= POWERS_OF_TEN.length) {
-      const first = ++at;
-      for (; (digit = bytes[at] - Byte.zero) >>> 0 <= 9; at++) fraction = fraction * 10 + digit;
-      fraction /= POWERS_OF_TEN[at - first];
-    }
-    if (at !== end || at === start) {
-      const value = at === end ? NaN : Number(this.window.text(start, end));
-      whole = Math.trunc(value);
-      fraction = value - whole;
-    }
-    this.whole = whole;
-    this.fraction = fraction;
-    return whole + fraction < Infinity ? whole + fraction : NaN;
+    return this.has(field) ? this.decimal.read(this.window.bytes, this.starts[field], this.ends[field]) : NaN;
   }
 
   /** Puts the first three whole numbers of an array field into `triple`. Missing ones are 1. */

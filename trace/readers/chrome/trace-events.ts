@@ -1,11 +1,12 @@
 import { NO_ROW, SpanKind } from '../../model/kinds.ts';
 import type { LogOutput } from '../log-output.ts';
 import type { TextWindow } from '../text-window.ts';
-import { ByteMemo } from './byte-memo.ts';
+import { ByteMemo } from '../byte-memo.ts';
 import { Counters } from './counters.ts';
 import { Field } from './fields.ts';
 import { Gathered } from './gathered.ts';
 import { Intervals } from './intervals.ts';
+import { unescaped } from './json-bytes.ts';
 import type { Lane, Process } from './lanes.ts';
 import { type Marks, Role } from './rows.ts';
 import { ScannedEvent } from './scanned-event.ts';
@@ -51,10 +52,10 @@ export class TraceEvents {
   private readonly link: (gathered: Gathered) => void;
   private readonly intervals: Intervals;
   private readonly counters: Counters;
-  private readonly texts = new ByteMemo((text) => text);
+  private readonly texts = new ByteMemo(unescaped);
   private readonly processes: ByteMemo<Process>;
   private readonly names: ByteMemo<Name>;
-  private readonly categories = new ByteMemo((text) => categoryOf(this.signed(text)));
+  private readonly categories = new ByteMemo((text) => categoryOf(this.signed(unescaped(text))));
   /** Numbers for the ids and scopes that are text. */
   private readonly numbers = new Map<string, number>();
   private event!: ScannedEvent;
@@ -64,8 +65,8 @@ export class TraceEvents {
     this.link = link;
     this.intervals = new Intervals(gathered);
     this.counters = new Counters(gathered);
-    this.processes = new ByteMemo((pid) => gathered.lanes.process(pid));
-    this.names = new ByteMemo((text) => nameOf(text, (name) => output.writer.intern(name)));
+    this.processes = new ByteMemo((pid) => gathered.lanes.process(unescaped(pid)));
+    this.names = new ByteMemo((text) => nameOf(unescaped(text), (name) => output.writer.intern(name)));
   }
 
   scannerOf(window: TextWindow): ScannedEvent {
@@ -87,7 +88,7 @@ export class TraceEvents {
     if (phase === Phase.flow && (category.hasRedundantFlows || gathered.isOwnExport)) return null;
 
     if (!(Math.abs(event.number(Field.ts)) < Number.MAX_SAFE_INTEGER)) return 'has no valid time ("ts")';
-    const timeUs = gathered.output.timeUs(event.whole, event.fraction);
+    const timeUs = gathered.output.timeUs(event.decimal.whole, event.decimal.fraction);
     const name = event.lookUp(Field.name, this.names);
     const process = event.lookUp(Field.pid, this.processes);
     const lane = gathered.lanes.lane(process, event.lookUp(Field.tid, this.texts));

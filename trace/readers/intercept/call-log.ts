@@ -1,13 +1,14 @@
-import { CommandFlag, CommandKind, EdgeReason, type KindOf, NO_ROW, TrackKind } from '../../model/kinds.ts';
+import { CommandFlag, EdgeReason, NO_ROW } from '../../model/kinds.ts';
 import { UserError } from '../../model/user-error.ts';
+import { ByteMemo } from '../byte-memo.ts';
 import { addEdges, addFlush, addWait } from '../dependencies.ts';
 import { LineReader } from '../line-reader.ts';
 import type { LogFormat } from '../log-format.ts';
 import type { LogOutput } from '../log-output.ts';
 import { NumberMap } from '../number-map.ts';
-import { TextMemo } from '../text-memo.ts';
 import { type KernelShape, kernelShape, numbersIn, setShape } from '../work-sizes.ts';
-import { isBarrierCall, kindOfEnqueue } from './enqueue-kinds.ts';
+import { addressOf, type CallLine, parseCallLine } from './call-lines.ts';
+import { Queues } from './queues.ts';
 import type { RunTiming } from './run-timing.ts';
 
 export const callLogFormat: LogFormat = {
@@ -17,34 +18,31 @@ export const callLogFormat: LogFormat = {
   createReader: (output) => new CallLogReader(output, null),
 };
 
-/** The direction, the thread if it is logged, the function, and the kernel's name if there is one. */
-const CALL =
-  /(>>>>|<<<<) (?:Time: \d+ )?((?:TID = \d+ )?(?:TNum = \d+ )?)(cl[A-Z]\w+)(?:\( (.{1,4000}?) \)(?=[:;]|$))?/;
-const QUEUE = /queue = (\w+)/;
-const RANGES = /global_work_size = <[^>]{0,80}>, local_work_size = <[^>]{0,80}>/;
-const EVENT_LIST = /event_(?:wait_)?list = \( size = (\d+) \)(?:\[ ([^\]]*)\])?/;
+const ARROWS = ['>>>> ', '<<<< '];
+const CALL_START = /(?:>>>>|<<<<) (?:Time: \d+ )?/g;
+/** The calls that queue order depends on. Most lines of a log are others. */
+const RELEVANT =
+  /(?:TID = \d+ )?(?:TNum = \d+ )?cl(?:Enqueue|Flush|Finish|WaitForEvents|CreateCommandQueue|CreateUserEvent)\w*/y;
+const ANY_CALL = /(?:TID = \d+ )?(?:TNum = \d+ )?cl[A-Z]/y;
+const COUNTER = /; EnqueueCounter: /g;
+const CREATED = / created event = /y;
+const RETURNED = /: returned /y;
+const LIST_START = /[,:] event_/y;
+const EVENT_LIST = /(?:wait_)?list = \( size = (\d+) \)(?:\[ ([^\]]*)\])?/y;
 
-interface Call {
-  name: string;
-  nameId: number;
-  /** Null unless it enqueues a command. */
-  kind: KindOf<typeof CommandKind> | null;
-  isBarrier: boolean;
-  /** What each thread's call that has not returned yet made: a command, or the text of a queue's properties. */
-  open: Map<string, number | string>;
+interface Call extends CallLine {
+  shape: KernelShape | null;
+  /** Shared by this thread's lines of this function: the command of the call that has not returned yet. */
+  open: { command: number; text: string };
 }
 
 export class CallLogReader extends LineReader {
   private readonly timing: RunTiming | null;
-  private readonly calls = new TextMemo((name) => this.callNamed(name));
-  private readonly shapes = new TextMemo((text) => this.shapeOf(text));
+  private readonly queues: Queues;
+  private readonly calls = new ByteMemo((text) => this.callOf(text));
+  private readonly openCalls = new Map<string, Call['open']>();
   /** By handle, which is an address and so comes back: each holds its latest creation. */
   private readonly commandsByEvent = new NumberMap();
-  private readonly tracksByQueue = new NumberMap();
-  /** By track, the commands that a `clFinish` would wait for. */
-  private readonly unfinished: number[][] = [];
-  private readonly isOutOfOrder: boolean[] = [];
-  private queueCount = 0;
   private enqueueCounter = 0;
   private lastCallReturned = true;
   private callsOverlap = false;
@@ -52,27 +50,37 @@ export class CallLogReader extends LineReader {
   constructor(output: LogOutput, timing: RunTiming | null) {
     super(output);
     this.timing = timing;
+    this.queues = new Queues(output);
+    const info = {
+      format: 'opencl-intercept',
+      producer: 'OpenCL Intercept Layer',
+      runtime: 'opencl',
+    } as const;
+    output.info({ ...info, timing: timing ? 'kernel' : 'off', barriers: 'logged', dependencies: 'partial' });
   }
 
   protected readLine(text: string): void {
-    const match = CALL.exec(text);
-    if (match === null) {
+    if (!matchesAt(CALL_START, text, 0)) return this.checkNotCutIn(text, ARROWS);
+    const callAt = CALL_START.lastIndex;
+    const isRelevant = matchesAt(RELEVANT, text, callAt);
+    if (!isRelevant && !matchesAt(ANY_CALL, text, callAt)) {
       if (/^\s*(?:>>>>|<<<<) /.test(text)) this.damaged('names no OpenCL call');
-      else this.checkNotCutIn(text, ['>>>>', '<<<<']);
       return;
     }
-    const call = this.calls.get(match[3]);
-    this.lastCallReturned = match[1] === '<<<<';
+    const isReturn = (this.lastCallReturned = isAfterReturnArrow(text, callAt));
     // An unended call may have lost its wait list.
-    if (this.isUnended && !(this.lastCallReturned && / -> \S/.test(text))) this.damaged('');
-    else if (this.lastCallReturned) this.readReturn(text, call, match[2]);
-    else if (call.kind !== null) this.readEnqueue(text, call, match[2], match[4]);
-    else this.readOtherCall(text, call, match[2]);
+    if (this.isUnended && !(isReturn && / -> \S/.test(text))) return this.damaged('');
+    if (!isRelevant) return;
+
+    const restAt = isReturn ? RELEVANT.lastIndex : changingPartOf(text, callAt);
+    const call = this.lookUp(this.calls, callAt, restAt);
+    if (isReturn) this.readReturn(text, restAt, call);
+    else if (call.kind !== null) this.readEnqueue(text, restAt, call);
+    else this.readOtherCall(text, restAt, call);
   }
 
   protected conclude(): void {
     const { output } = this;
-    this.describe();
     if (!this.lastCallReturned)
       output.cut(this.line, 'The log ends inside a call: it is cut short, or the program stopped there.');
     if (this.timing === null) {
@@ -93,140 +101,102 @@ export class CallLogReader extends LineReader {
     }
   }
 
-  private describe(): void {
-    const isTimed = this.timing !== null;
-    this.output.info({
-      format: 'opencl-intercept',
-      producer: 'OpenCL Intercept Layer',
-      runtime: 'opencl',
-      order: this.isOutOfOrder.includes(true)
-        ? 'out-of-order'
-        : this.isOutOfOrder.includes(false)
-          ? 'in-order'
-          : null,
-      timing: isTimed ? 'kernel' : 'off',
-      barriers: 'logged',
-      dependencies: 'partial',
-    });
+  private callOf(text: string): Call {
+    const line = parseCallLine(text);
+    const key = line.thread + line.name;
+    const open = this.openCalls.get(key) ?? { command: NO_ROW, text: '' };
+    this.openCalls.set(key, open);
+    const [global = '', local = ''] = line.ranges ?? [];
+    const shape =
+      line.kernel === undefined
+        ? null
+        : kernelShape(this.output.writer, line.kernel, numbersIn(global), numbersIn(local));
+    return { ...line, shape, open };
   }
 
-  private callNamed(name: string): Call {
-    const kind = name.startsWith('clEnqueue') ? kindOfEnqueue(name) : null;
-    const nameId = kind === null ? 0 : this.output.writer.intern(name);
-    return { name, nameId, kind, isBarrier: isBarrierCall(name), open: new Map() };
-  }
-
-  /** `text` is the ranges, a line feed, and the kernel's name. */
-  private shapeOf(text: string): KernelShape {
-    const [ranges, name] = text.split('\n');
-    const [global = '', local = ''] = ranges.split('>,');
-    return kernelShape(this.output.writer, name, numbersIn(global), numbersIn(local));
-  }
-
-  private readEnqueue(text: string, call: Call, thread: string, kernel: string | undefined): void {
-    const counterAt = text.lastIndexOf('; EnqueueCounter: ');
-    const counter = counterAt < 0 ? this.enqueueCounter : Number(text.slice(counterAt + 18));
+  private readEnqueue(text: string, restAt: number, call: Call): void {
+    const counter = matchesAt(COUNTER, text, restAt)
+      ? this.numberIn(COUNTER.lastIndex, text.length)
+      : this.enqueueCounter;
     this.enqueueCounter = counter + 1;
-    const queue = QUEUE.exec(text);
-    const ranges = call.name === 'clEnqueueNDRangeKernel' ? RANGES.exec(text)?.[0] : '';
-    const sources = this.commandsListed(text);
-    this.callsOverlap ||= thread === '' && call.open.has(thread);
-    call.open.delete(thread);
-    if (sources === null || ranges === undefined || (queue === null && !text.includes('queues'))) {
+    const sources = this.commandsListed(text, restAt);
+    this.callsOverlap ||= call.thread === '' && call.open.command !== NO_ROW;
+    call.open.command = NO_ROW;
+    if (sources === null || !call.isWhole)
       return this.damaged('lacks a queue, a work size or part of its wait list');
-    }
 
     const { writer } = this.output;
-    const track = this.trackOf(queue?.[1] ?? '0');
-    const row = writer.commands.count;
+    const row = (call.open.command = writer.commands.count);
     const slot = writer.commands.add();
     const { columns } = writer.commands;
-    columns.track[slot] = track;
+    columns.track[slot] = this.queues.enqueue(call.queue, row);
     columns.kind[slot] = call.kind!;
     columns.flags[slot] = call.isBarrier ? CommandFlag.barrier : 0;
+    columns.bytes[slot] = call.bytes;
     columns.textOffset[slot] = this.textOffset;
-    if (kernel !== undefined) {
-      setShape(writer, slot, this.shapes.get(`${ranges}\n${kernel}`));
-    } else {
-      columns.name[slot] = call.nameId;
-      columns.bytes[slot] = Number(/, (?:cb|size) = (\d+)/.exec(text)?.[1] ?? NaN);
-    }
+    if (call.shape === null) columns.name[slot] = writer.intern(call.name);
+    else setShape(writer, slot, call.shape);
     addEdges(writer, sources, EdgeReason.explicit);
-    if (this.timing?.apply(counter, slot, kernel ?? call.name) === false) {
+    if (this.timing?.apply(counter, slot, call.kernel ?? call.name) === false) {
       throw new UserError(
         `The call log and the trace are not from the same run: they differ at enqueue ${counter} (line ${this.line} of the log).`,
       );
     }
-    call.open.set(thread, row);
-    if (this.isOutOfOrder[track]) this.unfinished[track].push(row);
-    else this.unfinished[track] = [row];
-    if (kernel === undefined && text.includes(', blocking'))
-      addWait(writer, [row], this.timing?.spanOfEnqueue(counter));
+    if (call.isBlocking) addWait(writer, [row], this.timing?.spanOfEnqueue(counter));
   }
 
-  private readOtherCall(text: string, { name, open }: Call, thread: string): void {
+  private readOtherCall(text: string, restAt: number, { name, queue, open }: Call): void {
     const { writer } = this.output;
-    if (name === 'clFlush') {
-      addFlush(writer, this.timing?.nextSpanOf(name));
-    } else if (name === 'clFinish') {
-      const track = this.trackOf(QUEUE.exec(text)?.[1] ?? '0');
-      addWait(writer, this.unfinished[track].splice(0), this.timing?.nextSpanOf(name));
-    } else if (name === 'clWaitForEvents') {
-      addWait(writer, this.commandsListed(text) ?? [], this.timing?.nextSpanOf(name));
-    } else if (name.startsWith('clCreateCommandQueue')) {
-      open.set(thread, text);
-    }
+    const span = this.timing?.nextSpanOf(name);
+    if (name === 'clFlush') addFlush(writer, span);
+    else if (name === 'clFinish') addWait(writer, this.queues.finish(queue), span);
+    else if (name === 'clWaitForEvents') addWait(writer, this.commandsListed(text, restAt) ?? [], span);
+    else open.text = text;
   }
 
-  private readReturn(text: string, { name, open }: Call, thread: string): void {
-    if (!text.includes(' -> ')) this.damaged('has no result');
-    const made = open.get(thread);
-    open.delete(thread);
-    if (typeof made === 'string' || name === 'clCreateUserEvent') {
-      const handle = /returned (\w+)/.exec(text)?.[1];
-      if (handle === undefined) return;
-      if (typeof made === 'string') this.addQueue(handle, made);
-      else this.commandsByEvent.set(addressOf(handle), NO_ROW);
-      return;
-    }
-    const event = /created event = (\w+)/.exec(text)?.[1];
-    if (event !== undefined) {
-      this.commandsByEvent.set(addressOf(event), made ?? NO_ROW);
-    } else if (made !== undefined && / -> CL_(?!SUCCESS)/.test(text)) {
-      this.output.writer.timings.append({ command: made, flags: CommandFlag.failed });
+  private readReturn(text: string, restAt: number, { name, kind, open }: Call): void {
+    const { command } = open;
+    open.command = NO_ROW;
+    if (matchesAt(CREATED, text, restAt)) {
+      this.commandsByEvent.set(addressOf(text, CREATED.lastIndex), command);
+    } else if (kind === null && matchesAt(RETURNED, text, restAt)) {
+      const handle = addressOf(text, RETURNED.lastIndex);
+      if (name === 'clCreateUserEvent') this.commandsByEvent.set(handle, NO_ROW);
+      else if (handle > 0) this.queues.create(handle, open.text);
+    } else if (!text.includes(' -> ', restAt)) {
+      this.damaged('has no result');
+    } else if (command !== NO_ROW && / -> CL_(?!SUCCESS)/.test(text)) {
+      this.output.writer.timings.append({ command, flags: CommandFlag.failed });
     }
   }
 
   /** The commands of the line's event list, with NO_ROW for a user event. Null if the list is not whole. */
-  private commandsListed(text: string): number[] | null {
-    const match = EVENT_LIST.exec(text);
-    if (match === null) return text.includes(', event_') ? null : [];
-    const events = match[2]?.trimEnd().split(', ') ?? [];
-    return events.length === Number(match[1])
-      ? events.map((event) => this.commandsByEvent.get(addressOf(event)))
-      : null;
-  }
-
-  private trackOf(queue: string): number {
-    const track = this.tracksByQueue.get(addressOf(queue));
-    return track === NO_ROW ? this.addQueue(queue, null) : track;
-  }
-
-  /** `creation` is the line that asked for the queue, which an excerpt may lack. */
-  private addQueue(handle: string, creation: string | null): number {
-    const isOutOfOrder = creation?.includes('OUT_OF_ORDER');
-    const order = creation === null ? '' : isOutOfOrder ? ' (out of order)' : ' (in order)';
-    const device = /device = (.{1,200}?) \(/.exec(creation ?? '')?.[1] ?? 'OpenCL device';
-    const track = this.output.writer.addTrack(TrackKind.queue, `Queue ${++this.queueCount}${order}`, device);
-    this.tracksByQueue.set(addressOf(handle), track);
-    this.unfinished[track] = [];
-    if (isOutOfOrder !== undefined) this.isOutOfOrder[track] = isOutOfOrder;
-    if (this.queueCount === 1) this.describe();
-    return track;
+  private commandsListed(text: string, restAt: number): number[] | null {
+    if (!matchesAt(LIST_START, text, restAt)) return [];
+    EVENT_LIST.lastIndex = LIST_START.lastIndex;
+    const [, size, events = ''] = EVENT_LIST.exec(text) ?? [];
+    const commands: number[] = [];
+    for (let at = 0; at < events.length; at = events.indexOf(' ', at) + 1 || events.length) {
+      commands.push(this.commandsByEvent.get(addressOf(events, at)));
+    }
+    return commands.length === Number(size) ? commands : null;
   }
 }
 
-/** Handles are printed in hexadecimal, on Windows without "0x". The low 52 bits tell them apart. */
-function addressOf(handle: string): number {
-  return parseInt(handle.length > 15 ? handle.slice(-13) : handle, 16);
+/** Where the part of a call that is new each time begins: its event list, or else its counter. */
+function changingPartOf(text: string, callAt: number): number {
+  const listAt = text.indexOf(' event_', callAt) - 1;
+  const restAt = listAt < 0 ? text.indexOf(';', callAt) : listAt;
+  return restAt < 0 ? text.length : restAt;
+}
+
+function matchesAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
+function isAfterReturnArrow(text: string, callAt: number): boolean {
+  let at = callAt - 2;
+  while (text[at] !== '<' && text[at] !== '>') at--;
+  return text[at] === '<';
 }

@@ -6,10 +6,12 @@ import {
   SpanKind,
   TrackKind,
 } from '../../model/kinds.ts';
-import { LineReader } from '../line-reader.ts';
+import { ByteMemo } from '../byte-memo.ts';
+import { Byte } from '../bytes.ts';
+import { lastIndexOfChar, LineReader } from '../line-reader.ts';
 import type { LogFormat } from '../log-format.ts';
 import type { LogOutput } from '../log-output.ts';
-import { TextMemo } from '../text-memo.ts';
+
 import { type Fault, parseRecord, type TimedRecord, UNTIMED } from './parse-record.ts';
 import { Partitions } from './partitions.ts';
 
@@ -20,9 +22,10 @@ export const onednnFormat: LogFormat = {
   createReader: (output) => new OnednnReader(output),
 };
 
-/** The prefix, then the format's version and the start in milliseconds, either of which may be absent. */
-const RECORD_START = /(mkldnn|dnnl|onednn|graph)_verbose,(?:v\d+,)?(?:(\d+)(\.\d+)?,)?/;
-const MILLISECONDS = /^\d+(?:\.\d+)?(?:e[-+]?\d{1,2})?$/;
+const BEGINNINGS = ['onednn_verbose', 'dnnl_verbose', 'mkldnn_verbose'];
+/** The prefix, and from release 3.6 the format's version. */
+const RECORD_START = /(mkldnn|dnnl|onednn|graph)_verbose,(?:v\d+,)?/;
+
 /** A partition has few primitives. After this many, none is coming for them. */
 const MOST_HELD_COMMANDS = 4096;
 
@@ -36,7 +39,7 @@ interface Interned extends TimedRecord {
 }
 
 class OnednnReader extends LineReader {
-  private readonly records = new TextMemo((text) => this.interned(parseRecord(text, this.prefix)));
+  private readonly records = new ByteMemo((text) => this.interned(parseRecord(text, this.prefix)));
   private readonly queues = new Map<string, number>();
   private readonly caches = new Set<string>();
   private readonly partitions: Partitions;
@@ -62,31 +65,26 @@ class OnednnReader extends LineReader {
 
   protected readLine(text: string): void {
     const start = RECORD_START.exec(text);
-    if (start === null) return this.checkNotCutIn(text, ['onednn_verbose', 'dnnl_verbose', 'mkldnn_verbose']);
+    if (start === null) return this.checkNotCutIn(text, BEGINNINGS);
     this.prefix = start[1];
-    const bodyAt = start.index + start[0].length;
-    if (this.lacksGpuTimes && text.startsWith('exec,gpu,', bodyAt)) {
-      const untimed = this.records.get(text.slice(bodyAt));
-      if (!('fault' in untimed || this.isUnended)) return this.addExecution(untimed, NaN, NaN);
+    let bodyAt = start.index + start[0].length;
+    let [wholeMs, fractionMs] = [NaN, NaN];
+    if ((text.charCodeAt(bodyAt) - Byte.zero) >>> 0 <= 9) {
+      const comma = text.indexOf(',', bodyAt);
+      if (this.numberIn(bodyAt, comma) >= 0) {
+        ({ whole: wholeMs, fraction: fractionMs } = this.decimal);
+        bodyAt = comma + 1;
+      }
     }
-    const timeAt = text.lastIndexOf(',') + 1;
-    const time = text.slice(timeAt);
-    const record = MILLISECONDS.test(time) ? this.records.get(text.slice(bodyAt, timeAt - 1)) : null;
-    if (record === null || 'fault' in record) {
-      const body = text.slice(bodyAt);
-      const untimed = UNTIMED.exec(body);
-      if (untimed) return this.readUntimed(untimed[1], body.slice(untimed[0].length));
-      return this.damaged(record?.fault ?? 'does not end in a time (if it was wrapped, join its pieces)');
-    }
+    const timeAt = lastIndexOfChar(text, Byte.comma) + 1;
+    const durationUs = timeAt > bodyAt ? this.numberIn(timeAt, text.length) * 1000 : NaN;
+    const record = durationUs >= 0 ? this.lookUp(this.records, bodyAt, timeAt - 1) : null;
+    if (record === null || 'fault' in record) return this.readUntimed(text, bodyAt, record);
     if (this.isUnended)
       this.output.lack('times', 'The last line has no line end, so its time may be missing digits.');
 
-    let startUs = NaN;
-    if (start[2] !== undefined) {
-      startUs = this.output.timeUs(Number(start[2]) * 1000, Number(start[3] ?? 0) * 1000);
-      this.hasStarts = true;
-    }
-    const durationUs = Number(time) * 1000;
+    const startUs = this.output.timeUs(wholeMs * 1000, fractionMs * 1000);
+    this.hasStarts ||= wholeMs >= 0;
     if (record.operation === 'create') this.addCreation(record, startUs, durationUs);
     else if (record.isGraph) this.addPartition(record, startUs, durationUs);
     else this.addExecution(record, startUs, durationUs);
@@ -118,7 +116,18 @@ class OnednnReader extends LineReader {
     );
   }
 
-  private readUntimed(operation: string, text: string): void {
+  private readUntimed(text: string, bodyAt: number, asTimed: Fault | null): void {
+    const body = text.slice(bodyAt);
+    const untimed = UNTIMED.exec(body);
+    if (untimed) return this.readMessage(untimed[1], body.slice(untimed[0].length));
+    if (this.lacksGpuTimes && body.startsWith('exec,gpu,') && !this.isUnended) {
+      const record = this.lookUp(this.records, bodyAt, text.length);
+      if (!('fault' in record)) return this.addExecution(record, NaN, NaN);
+    }
+    this.damaged(asTimed?.fault ?? 'does not end in a time (if it was wrapped, join its pieces)');
+  }
+
+  private readMessage(operation: string, text: string): void {
     if (operation === 'error') this.output.property('oneDNN errors', `line ${this.line}`, text);
     if (operation !== 'info' || /^\w*template:/.test(text)) return;
     const release = /(oneDNN|DNNL|MKL-DNN) v(\d+(?:\.\d+){0,3})/.exec(text);

@@ -1,12 +1,11 @@
-import type { TextWindow } from '../text-window.ts';
-import { unescaped } from './json-bytes.ts';
+import type { TextWindow } from './text-window.ts';
 
 const FIRST_SLOTS = 1 << 8;
 const MOST_SLOTS = 1 << 17;
 const MOST_WORDS = 1 << 22;
 const LONGEST_KEPT_BYTES = 1 << 16;
 
-/** What each distinct JSON string means, found from its bytes without decoding them again. */
+/** Logs repeat themselves, so each distinct piece of text is decoded and interpreted once. */
 export class ByteMemo<T> {
   private readonly interpret: (text: string) => T;
   /** Random, so that no file can be made to collide. */
@@ -43,7 +42,7 @@ export class ByteMemo<T> {
       if (word === wholeWords && words[entry + 3 + word] === lastWord) return this.results[words[entry + 2]];
     }
 
-    const result = this.interpret(unescaped(window.text(start, end)));
+    const result = this.interpret(window.text(start, end));
     if (length > LONGEST_KEPT_BYTES) return result;
     const entry = this.wordCount;
     const entryEnd = entry + 4 + wholeWords;
