@@ -34,6 +34,14 @@ export class PageTargets {
       const hasPages = [...this.targets.keys()].some((other) => this.isPage(other));
       if (wasPage && !hasPages) this.onLastPageClosed();
     });
+    devTools.on('Debugger.paused', (_, sessionId) => {
+      devTools
+        .send('Runtime.evaluate', { expression: script, disableBreaks: true }, sessionId)
+        .catch(() => {});
+      // The debugger must not stay on, because WebAssembly runs unoptimised under it.
+      devTools.send('Debugger.resume', {}, sessionId).catch(() => {});
+      devTools.send('Debugger.disable', undefined, sessionId).catch(() => {});
+    });
     // A context's number starts again when a navigation changes process.
     devTools.on('Runtime.executionContextCreated', ({ context }, sessionId) => {
       this.uniqueContextIds.set(`${sessionId} ${context.id}`, context.uniqueId);
@@ -90,7 +98,13 @@ export class PageTargets {
         send('Page.enable'),
         send('Page.addScriptToEvaluateOnNewDocument', { source: this.script, runImmediately: true }),
       );
-    } else if (WORKERS.includes(type)) steps.push(send('Runtime.evaluate', { expression: this.script }));
+    } else if (WORKERS.includes(type)) {
+      // A held worker has no WebGPU interfaces yet, so it is stopped again right before its first script.
+      steps.push(
+        send('Debugger.enable'),
+        send('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' }),
+      );
+    }
     // A target may close at any moment, which is no failure.
     return Promise.allSettled([...steps, send('Runtime.runIfWaitingForDebugger')]);
   }

@@ -89,7 +89,7 @@ export function patchComputePasses(patcher: Patcher): void {
         const uses = (command.uses = [...command.uses]);
         // Its barriers follow from `indirectBuffer`, so it has no runtime use here.
         if (buffer) addUse(uses, buffer.use(0, Touch.read, Number(args[1]), INDIRECT_BYTES));
-        command.detail ||= pass.encoder.device.capture.writer.intern('{"indirect":true}');
+        command.detail = pass.encoder.detailWith({ indirect: true });
         return undefined;
       },
   );

@@ -64,9 +64,10 @@ export function patchDeviceLife(patcher: Patcher): void {
   );
 }
 
-export function watchForFaults(native: GPUDevice, device: Device): void {
+export function watchForFaults(patcher: Patcher, native: GPUDevice, device: Device): void {
   const { capture } = device;
-  native.addEventListener('uncapturederror', ({ error }) =>
+  const { addEventListener } = patcher.natives<GPUDevice>('GPUDevice');
+  addEventListener.call(native, 'uncapturederror', ({ error }: GPUUncapturedErrorEvent) =>
     capture.error(error.message, capture.host.locate()),
   );
   // A runtime may hold this promise for ever, and it must not keep the device from being collected.

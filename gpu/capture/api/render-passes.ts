@@ -86,9 +86,7 @@ export function patchRenderPasses(patcher: Patcher): void {
     if (pass.isBracketed) stampBetweenPasses(natives, encoder, command.pair!, 'endOfPassWriteIndex');
     const { capture } = encoder.device;
     command.name = capture.text(pass.label || firstPipeline?.name || 'Render pass');
-    command.detail = capture.text(
-      JSON.stringify({ draws: pass.draws, debugGroup: encoder.debugGroups.at(-1)?.path }),
-    );
+    command.detail = encoder.detailWith({ draws: pass.draws });
     command.program = firstPipeline?.key.program ?? command.program;
     command.uses = [...pass.uses.values()];
     encoder.add(command);

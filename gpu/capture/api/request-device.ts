@@ -80,7 +80,7 @@ export async function adoptDevice(
     },
   });
   hideFeatures(native, added);
-  watchForFaults(native, device);
+  watchForFaults(patcher, native, device);
   attach(native, device);
   attach(native.queue, device);
   capture.publish();

@@ -70,12 +70,17 @@ export class DeviceTiming {
 /** As much of a device as the timer uses, on the runtime's own methods. */
 function unobservedDevice(device: GPUDevice, patcher: Patcher): GPUDevice {
   const { createBuffer, createCommandEncoder, createQuerySet } = patcher.natives<GPUDevice>('GPUDevice');
+  const { beginComputePass } = patcher.natives<GPUCommandEncoder>('GPUCommandEncoder');
   const { submit } = patcher.natives<GPUQueue>('GPUQueue');
   return {
     createQuerySet: createQuerySet.bind(device),
     createBuffer: (descriptor: unknown) => patcher.unpatched(createBuffer.call(device, descriptor)),
-    createCommandEncoder: (descriptor: unknown) =>
-      patcher.unpatched(createCommandEncoder.call(device, descriptor)),
+    createCommandEncoder(descriptor: unknown) {
+      const encoder = patcher.unpatched(createCommandEncoder.call(device, descriptor) as object);
+      const beginPass = (...args: unknown[]): unknown =>
+        patcher.unpatched(beginComputePass.apply(encoder, args));
+      return Object.assign(encoder, { beginComputePass: beginPass });
+    },
     queue: { submit: submit.bind(device.queue) },
   } as unknown as GPUDevice;
 }

@@ -37,6 +37,13 @@ export class Encoder {
     this.commands.push(command);
   }
 
+  /** A command's `detail` with these fields, and the debug group that it is in. */
+  detailWith(fields: object): number {
+    return this.device.capture.writer.intern(
+      JSON.stringify({ debugGroup: this.debugGroups.at(-1)?.path, ...fields }),
+    );
+  }
+
   /** Queries for the next command, unless it cannot be timed. */
   takePair(): QueryPair | undefined {
     return this.state === 'open' ? this.device.timing?.timer.take() : undefined;
