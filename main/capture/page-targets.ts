@@ -5,6 +5,8 @@ import type { DevToolsPipe } from './devtools-pipe.ts';
 const DOCUMENTS = ['page', 'iframe'];
 const WORKERS = ['worker', 'shared_worker', 'service_worker'];
 const HOLD_NEW_TARGETS = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
+/** Shared and service workers are reached from the browser, and a second session would record them twice. */
+const CHILD_TARGETS = [{ type: 'iframe' }, { type: 'worker' }];
 
 interface Target {
   info: Protocol.Target.TargetInfo;
@@ -90,7 +92,7 @@ export class PageTargets {
         send('Runtime.enable'),
         send('Log.enable'),
         send('Runtime.addBinding', { name: PageGlobal.send }),
-        send('Target.setAutoAttach', HOLD_NEW_TARGETS),
+        send('Target.setAutoAttach', { ...HOLD_NEW_TARGETS, filter: CHILD_TARGETS }),
       );
     }
     if (DOCUMENTS.includes(type)) {
