@@ -15,6 +15,8 @@ import { PageTargets } from './page-targets.ts';
 
 /** With the time to close the browser, this stays inside the 5 s that a session allows. */
 const DRAIN_TIMEOUT_MS = 2000;
+/** A run of a set duration ends even if the site never answers. */
+const SLOW_SITE_SECONDS = 30;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface PageRun extends BrowserOptions {
@@ -55,9 +57,12 @@ export async function profilePage(run: PageRun): Promise<void> {
       });
       void browser.exited.then(resolve);
       void run.stopRequested.then(resolve);
+      const endAfter = (seconds: number): void =>
+        void setTimeout(resolve, Math.min(seconds * 1000, LONGEST_TIMER_MS), null).unref();
+      endAfter(run.durationSeconds + SLOW_SITE_SECONDS);
       targets.open(run.url).then((failure) => {
         if (failure) reject(new UserError(`Could not open ${withoutUrlSecrets(run.url)} (${failure}).`));
-        setTimeout(resolve, Math.min(run.durationSeconds * 1000, LONGEST_TIMER_MS), null).unref();
+        endAfter(run.durationSeconds);
       }, reject);
     });
     await Promise.race([targets.drain(), delay(DRAIN_TIMEOUT_MS, null, { ref: false })]);

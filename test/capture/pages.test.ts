@@ -97,8 +97,14 @@ test('locations go through source maps, and no secret of a URL is stored', async
     close();`;
   const { outputFiles } = await build({
     stdin: { contents, loader: 'ts', sourcefile: 'src/main.ts' },
-    absWorkingDir: folder, outfile: 'app.js', plugins: [library], format: 'esm',
-    bundle: true, minify: true, sourcemap: true, write: false,
+    absWorkingDir: folder,
+    outfile: 'app.js',
+    plugins: [library],
+    format: 'esm',
+    bundle: true,
+    minify: true,
+    sourcemap: true,
+    write: false,
   });
   const { origin } = await serve({
     '/': '<script type="module" src="/app.js?v=hunter2"></script>',
@@ -116,13 +122,20 @@ test('locations go through source maps, and no secret of a URL is stored', async
   expect(readFileSync(path, 'latin1')).not.toContain('hunter2');
 });
 
-test("the page's console passes through as text, and --duration ends the run", async () => {
+test("the page's console passes through as text", async () => {
   const { origin } = await serve({
-    '/': `<script>console.log('%d kernels', 3, [1, 2], { a: 1 }, '\\x1b[2J'); console.warn('careful'); throw new Error('oops');</script>`,
+    '/': `<script>console.log('%d kernels', 3, [1, 2], { a: 1 }, '\\x1b[2J'); console.warn('careful'); throw new Error('oops');</script>
+      <script>onload = () => close();</script>`,
   });
-  const { status, stdout, stderr, trace } = await record(origin, ['--duration', '2']);
+  const { status, stdout, stderr } = await record(origin, ['--duration', '100']);
   expect([status, stdout]).toEqual([0, '3 kernels [ 1, 2 ] { a: 1 } \uFFFD[2J\n']);
   expect(stderr).toMatch(/^careful\nUncaught Error: oops\n/);
+});
+
+test('--duration ends the run, even of a page that is stuck', async () => {
+  const { origin } = await serve({ '/': '<script>for (;;);</script>' });
+  const { status, trace } = await record(origin, ['--duration', '0.5']);
+  expect(status).toBe(0);
   expect(trace.lacks).toMatchObject([{ message: expect.stringContaining('no WebGPU device') }]);
   expect(isComplete(trace)).toBe(true);
 });
