@@ -13,6 +13,7 @@ import {
 /** Feeds the bytes of a `.qscope` file, cut anywhere, into a store. Damage is reported there, not thrown. */
 export class RecordingReader {
   private readonly store: TraceStore;
+  private readonly crc32: typeof checksum;
   private buffer = new Uint8Array(0);
   private start = 0;
   private end = 0;
@@ -20,7 +21,9 @@ export class RecordingReader {
   private fileOffset = 0;
   private damaged = false;
 
-  constructor(store: TraceStore) {
+  /** Checking is a third of the time that reopening takes, so pass a native CRC-32 where there is one. */
+  constructor(store: TraceStore, crc32 = checksum) {
+    this.crc32 = crc32;
     this.store = store;
   }
 
@@ -70,7 +73,7 @@ export class RecordingReader {
         continue;
       }
       const payload = unread.subarray(FRAME_HEADER_BYTES, frameBytes);
-      if (checksum(payload) !== header.payloadChecksum) {
+      if (this.crc32(payload) !== header.payloadChecksum) {
         this.skipDamage(unread, 'a checksum does not match');
         continue;
       }

@@ -83,6 +83,14 @@ export class TableWriter<T extends TableName> {
 }
 
 function holdsOtherThan(column: ColumnArray, count: number, absent: number): boolean {
-  for (let slot = 0; slot < count; slot++) if (!Object.is(column[slot], absent)) return true;
+  if (!Number.isNaN(absent)) {
+    // Every such value is one byte repeated, and one kind of array keeps this loop fast.
+    const bytes = bytesOf(column, 0, count);
+    const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
+    for (let at = 0; at < words.length; at++) if (words[at] !== absent) return true;
+    return bytes.subarray(words.length * 4).some((byte) => byte !== 0);
+  }
+  const reals = column as Float64Array;
+  for (let slot = 0; slot < count; slot++) if (!Number.isNaN(reals[slot])) return true;
   return false;
 }

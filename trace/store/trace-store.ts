@@ -93,7 +93,9 @@ export class TraceStore {
     }
     const columns = untyped(this.trace[name]);
     for (const [columnName, type] of columnsOf(name)) {
-      if (columns[columnName].length < end) columns[columnName] = this.grown(columns[columnName], type, end);
+      if (columns[columnName].length < end) {
+        columns[columnName] = this.grown(columns[columnName].subarray(0, first), type, end);
+      }
       const column = columns[columnName];
       const bytes = given.get(columnName);
       if (bytes === undefined) column.fill(type.absent, first, end);
@@ -104,7 +106,8 @@ export class TraceStore {
   }
 
   private grown(column: ColumnArray, { array }: ColumnType, rows: number): ColumnArray {
-    const capacity = Math.max(rows, Math.min(column.length * 2, limits.events), 256);
+    // Pages that are never written cost nothing, and copying is most of what loading does.
+    const capacity = Math.max(Math.min(rows * 4, limits.events), 256);
     const grown = new array(this.allocate(capacity * array.BYTES_PER_ELEMENT));
     grown.set(column);
     return grown;
