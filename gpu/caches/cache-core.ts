@@ -7,7 +7,7 @@ import type { CacheStore, Lease, Made } from './cache-store.ts';
 const NO_BUFFERS: readonly number[] = [];
 
 interface Bucket<V> {
-  /** The most recently returned is last. */
+  /** The next to be taken is last. */
   idle: Entry<V>[];
   /** Idle and out together. */
   count: number;
@@ -39,18 +39,26 @@ export class CacheCore<V> implements CacheStore<V> {
   private readonly isExclusive: boolean;
   private readonly log: ThreadLog;
   private readonly dispose: (entry: Entry<V>) => void;
+  private readonly rankOf: ((value: V) => number) | undefined;
   private readonly buckets = new Map<string, Bucket<V>>();
   private oldest: Entry<V> | null = null;
   private newest: Entry<V> | null = null;
   private idle = 0;
   private outstanding = 0;
 
-  constructor(description: CacheDescription, log: ThreadLog, dispose: (entry: Entry<V>) => void = () => {}) {
+  /** Of a key's idle entries, the most recently returned is taken first; or, with `rankOf`, the lowest ranked. */
+  constructor(
+    description: CacheDescription,
+    log: ThreadLog,
+    dispose: (entry: Entry<V>) => void = () => {},
+    rankOf?: (value: V) => number,
+  ) {
     this.name = description.name;
     this.capacity = typeof description.capacity === 'number' ? description.capacity : Infinity;
     this.isExclusive = description.policy === 'exclusive';
     this.log = log;
     this.dispose = dispose;
+    this.rankOf = rankOf;
     log.note({ type: 'cache', ...description });
   }
 
@@ -98,7 +106,10 @@ export class CacheCore<V> implements CacheStore<V> {
     if (!entry?.isOut || this.buckets.get(entry.key) !== entry.bucket) throw notOutError(this.name);
     entry.isOut = false;
     this.outstanding--;
-    entry.bucket.idle.push(entry);
+    const { idle } = entry.bucket;
+    const place = this.placeOf(entry, idle);
+    if (place === idle.length) idle.push(entry);
+    else idle.splice(place, 0, entry);
     this.linkAsNewest(entry);
     this.record(entry, CacheEventKind.return);
   }
@@ -146,9 +157,21 @@ export class CacheCore<V> implements CacheStore<V> {
     this.outstanding++;
   }
 
-  /** Takes the oldest idle entry of its key. */
+  private placeOf({ value }: Entry<V>, idle: Entry<V>[]): number {
+    const { rankOf } = this;
+    if (rankOf === undefined) return idle.length;
+    let [low, high] = [0, idle.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (rankOf(idle[middle].value) > rankOf(value)) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
   private drop(entry: Entry<V>, kind: KindOf<typeof CacheEventKind>): void {
-    entry.bucket.idle.shift();
+    const { idle } = entry.bucket;
+    idle.splice(idle.indexOf(entry), 1);
     this.unlink(entry);
     this.forget(entry, kind);
   }

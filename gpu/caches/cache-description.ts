@@ -20,7 +20,7 @@ export function describeCache<V>(
   options: CacheOptions<V>,
   policy: CacheDescription['policy'],
   isShared: boolean,
-  defaultCapacity: number | 'unbounded',
+  defaultCapacity: number | 'unbounded' = 'unbounded',
 ): CacheDescription {
   if (typeof options?.name !== 'string' || options.name === '')
     throw new UserError('A cache needs a { name }.');

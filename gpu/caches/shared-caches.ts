@@ -16,8 +16,10 @@ export class SharedCaches {
   private readonly byName = new Map<string, SharedCache<unknown>>();
   private readonly log: ThreadLog;
   private readonly releaseBuffer: (id: number) => void;
+  private readonly isServingWorker: () => boolean;
 
-  constructor(log: ThreadLog, releaseBuffer: (id: number) => void) {
+  constructor(log: ThreadLog, releaseBuffer: (id: number) => void, isServingWorker: () => boolean) {
+    this.isServingWorker = isServingWorker;
     this.log = log;
     this.releaseBuffer = releaseBuffer;
   }
@@ -36,8 +38,13 @@ export class SharedCaches {
 
   private create(description: CacheDescription): SharedCache<unknown> {
     const core = new CacheCore(description, this.log, ({ value, bufferIds }) => {
-      cache.dispose?.(value);
-      for (const id of bufferIds) this.releaseBuffer(id);
+      const free = (): void => {
+        cache.dispose?.(value);
+        for (const id of bufferIds) this.releaseBuffer(id);
+      };
+      // Workers are served in the middle of the device thread's own calls, which the program must not re-enter.
+      if (cache.dispose !== undefined && this.isServingWorker()) queueMicrotask(free);
+      else free();
     });
     const cache: SharedCache<unknown> = { description, core, threads: 0 };
     this.byName.set(description.name, cache);

@@ -37,7 +37,7 @@ export class ThreadCaches implements CacheHost {
   }
 
   cache<V>(options: CacheOptions<V>, isShared: boolean): Cache<V> {
-    const description = describeCache(options, 'lru', isShared, 'unbounded');
+    const description = describeCache(options, 'lru', isShared);
     return this.open(description, options, (store) => new Cache(description, store, this));
   }
 

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
 import type { AdapterChoice } from '../../trace/recording/run-environment.ts';
+import { GPU_DEVICE_FILES } from '../../trace/rules/gpu-device-files.ts';
 
 const MANIFEST = 'vk_swiftshader_icd.json';
 const BROWSER_COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge'];
@@ -12,15 +13,6 @@ const BROWSER_FOLDERS = [
   '/usr/lib64/chromium-browser',
   '/opt/google/chrome',
   '/opt/microsoft/msedge',
-];
-/** Through one of these, every Linux GPU driver reaches its hardware. */
-const GPU_DEVICE_FILES = [
-  '/dev/dri',
-  '/dev/nvidiactl',
-  '/dev/dxg',
-  '/dev/mali0',
-  '/dev/kgsl-3d0',
-  '/dev/nvmap',
 ];
 
 /**

@@ -84,8 +84,11 @@ function closeAll(): void {
   for (const engine of openEngines.keys()) void engine.close();
 }
 
-/** `process.exit()` and uncaught errors leave no time to wait, but the log can still get every command. */
+/** `process.exit()` and uncaught errors end the event loop, but the log can still get every command and its time. */
 function recordAll(): void {
-  for (const link of openEngines.values()) link.flush();
+  for (const link of openEngines.values()) {
+    link.flush();
+    if (link.facts.isRecorded) link.queue.times?.finishNow();
+  }
   nodeRecorder().flush();
 }

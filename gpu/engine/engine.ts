@@ -191,6 +191,7 @@ export class Engine {
 
   /** Shows `work` on this thread's track: as host work, or as a label if it returns a promise. */
   span<T>(name: string, work: () => T): T {
+    if (typeof name !== 'string') throw new UserError('A span needs a name.');
     const { log } = this.link;
     const startUs = log.nowUs();
     let result: T | undefined;

@@ -64,8 +64,11 @@ export class HostEvent extends CommandEvent implements UserEvent {
   }
 
   fail(error: Error): void {
-    if (this.outcome === null)
-      this.owner.settleUserEvent(this, error ?? new UserError('A user event failed.'));
+    if (this.outcome !== null) return;
+    this.owner.settleUserEvent(
+      this,
+      error instanceof Error ? error : new UserError(String(error ?? 'A user event failed.')),
+    );
   }
 }
 

@@ -84,4 +84,6 @@ export interface EngineStats {
   liveBytes: number;
   /** Device memory that the pool keeps for reuse. */
   idleBytes: number;
+  /** Issued by the engine so far. */
+  barriers: number;
 }

@@ -58,7 +58,9 @@ export function settingsFrom(options: EngineOptions): Settings {
   checkChoice('timing', settings.timing, timingModes);
   checkChoice('adapter', settings.adapter, [...adapterChoices, 'null']);
   for (const name of ['inFlightLimit', 'pipelineCacheCapacity', 'bindGroupCacheCapacity'] as const) {
-    if (!(settings[name] >= 1)) throw new UserError(`${name} must be at least 1, not ${settings[name]}.`);
+    const value = settings[name];
+    if (!(value >= 1) || Math.floor(value) !== value)
+      throw new UserError(`${name} must be a whole number from 1 up, not ${value}.`);
   }
   if (!(settings.poolBytes >= 0))
     throw new UserError(`poolBytes must be 0 or more, not ${settings.poolBytes}.`);

@@ -15,10 +15,11 @@ export class Request {
   waits = NO_EVENTS;
   /** A kernel's bindings; or a transfer's source and then its target, as far as it has them. */
   operandCount = 0;
-  readonly bufferIds: number[] = [];
-  readonly accesses: number[] = [];
+  // These start with room for a usual command. An empty array would grow to 17, and `waves` holds many.
+  readonly bufferIds = [0, 0, 0, 0];
+  readonly accesses = [0, 0, 0, 0];
   /** Views of the caller's memory, good only during the call. */
-  readonly values: (Uint8Array | null)[] = [];
+  readonly values: (Uint8Array | null)[] = [null, null, null, null];
   kernel: Kernel | null = null;
   groupsX = 0;
   groupsY = 0;
@@ -52,4 +53,9 @@ export class Request {
 /** WebGPU moves and binds whole words. */
 export function wordAligned(bytes: number): number {
   return Math.ceil(bytes / 4) * 4;
+}
+
+/** WebGPU binds no empty range. */
+export function bindableBytes(bytes: number): number {
+  return Math.max(4, wordAligned(bytes));
 }

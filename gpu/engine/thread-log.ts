@@ -20,7 +20,7 @@ export interface ThreadLog {
 }
 
 const FIRST_CALLS = 1000;
-const SAMPLE_INTERVAL_US = 2000;
+const SAMPLE_INTERVAL_US = 5000;
 
 /** A stack trace costs more than a kernel launch, so past a program's first calls only a sample gets one. */
 export class LocationSampler {

@@ -1,5 +1,5 @@
 import { CommandEvent, DONE, type EventOwner, HostEvent } from '../engine/events.ts';
-import { errorToSend, type Mail } from './messages.ts';
+import { errorToSend, type Mail, type SentError } from './messages.ts';
 
 /** Nobody awaits these themselves: the worker awaits its own twins of them. */
 const NO_OWNER = null as unknown as EventOwner;
@@ -10,7 +10,7 @@ const NO_OWNER = null as unknown as EventOwner;
  */
 export class ServedEvents {
   private readonly bySequence = new Map<number, CommandEvent>();
-  private unreported: CommandEvent[] = [];
+  private readonly unreported: CommandEvent[] = [];
 
   add(sequence: number, Kind: typeof CommandEvent = CommandEvent): CommandEvent {
     const event = new Kind(NO_OWNER);
@@ -40,16 +40,24 @@ export class ServedEvents {
 
   /** What has finished since the last report, if anything. */
   report(): Mail | null {
-    const settled = this.unreported.filter(({ outcome }) => outcome?.isDone);
+    const settled: CommandEvent[] = [];
+    const { unreported } = this;
+    let kept = 0;
+    for (const event of unreported) {
+      if (event.outcome?.isDone) settled.push(event);
+      else unreported[kept++] = event;
+    }
+    unreported.length = kept;
     if (settled.length === 0) return null;
-    this.unreported = this.unreported.filter(({ outcome }) => !outcome?.isDone);
+    const errors: [number, SentError][] = [];
+    settled.forEach(
+      ({ outcome }, index) => outcome!.error && errors.push([index, errorToSend(outcome!.error)]),
+    );
     return {
       type: 'settled',
       sequences: settled.map(({ sequence }) => sequence),
       rows: settled.map(({ row }) => row),
-      errors: settled.flatMap(({ outcome }, index) =>
-        outcome!.error ? [[index, errorToSend(outcome!.error)]] : [],
-      ),
+      errors,
     };
   }
 }

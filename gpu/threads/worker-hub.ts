@@ -35,7 +35,7 @@ export class WorkerHub implements Workers {
     const { port1: port, port2: workerPort } = new MessageChannel();
     const ring = newRing();
     const number = ++this.connected;
-    const worker = new ServedWorker(link, name || `Worker ${number}`, ring, port, (cache, key) =>
+    const worker = new ServedWorker(link, String(name) || `Worker ${number}`, ring, port, (cache, key) =>
       this.tellRemoval(cache, key, worker),
     );
     Atomics.store(worker.ring.header, RingSlot.readerSleeps, 1);
@@ -92,6 +92,7 @@ export class WorkerHub implements Workers {
       if (!this.hasNews) return;
     }
     this.pollSoon();
+    this.link.queue.stayAwake();
     this.serve();
   }
 

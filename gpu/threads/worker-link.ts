@@ -82,7 +82,8 @@ export class WorkerLink implements QueueLink, ChannelListener {
     this.channel.tell('flush');
   }
 
-  wait(events: readonly CommandEvent[], call: Call): Promise<void> {
+  async wait(events: readonly CommandEvent[], call: Call): Promise<void> {
+    if (events.every(({ status }) => status === 'complete')) return;
     return this.channel.ask(
       'wait',
       events.map(({ sequence, row }) => [sequence, row]),

@@ -7,6 +7,8 @@ import { PAIRS_PER_SET, type QueryPair, QueryPool } from './query-pool.ts';
 const PAIR_BYTES = 16;
 const RESOLVE_ALIGNMENT = 256;
 const READ_BYTES = PAIRS_PER_SET * PAIR_BYTES;
+/** A hung device must not keep a program from exiting. */
+const LONGEST_BLOCK_US = 5_000_000;
 const LABEL = 'queuescope-timing';
 
 /** Pairs whose times are on their way to a staging buffer. */
@@ -95,6 +97,16 @@ export class GpuTimer {
   async finish(): Promise<void> {
     this.resolve();
     await Promise.all([...this.readbacks].map(({ done }) => done));
+  }
+
+  /** The same for a thread that is exiting. `pumpEvents` lets finished work show without the event loop. */
+  finishNow(pumpEvents: () => void): void {
+    this.resolve();
+    const deadlineUs = this.recorder.nowUs() + LONGEST_BLOCK_US;
+    while (!this.isIdle && this.recorder.nowUs() < deadlineUs) {
+      pumpEvents();
+      this.readMapped();
+    }
   }
 
   /** Times a few empty passes on an idle queue, so that the first real times are already well placed. */

@@ -210,6 +210,16 @@ describe('the buffer pool', () => {
     expect(dependenciesOf(trace(), 1)).toEqual([]);
   });
 
+  test('gives each turn of a loop the same memory, so that its bind groups hit', async () => {
+    const { engine, trace, kernels } = await setUp();
+    for (let turn = 0; turn < 5; turn++) {
+      const buffers = Array.from({ length: 5 }, () => engine.buffer({ bytes: 64 }));
+      engine.run(kernels.double, { bindings: buffers.slice(0, 2), workgroups: 1 });
+      for (const index of [1, 3, 0, 4, 2]) engine.release(buffers[index]);
+    }
+    expect(cacheLog(trace(), 'bind groups').filter((line) => line.startsWith('miss'))).toHaveLength(1);
+  });
+
   test('keeps memory from reuse until its commands are issued, and frees it on request', async () => {
     const { engine, trace, buffers, bump } = await setUp();
     const gate = engine.userEvent();
@@ -219,7 +229,7 @@ describe('the buffer pool', () => {
     gate.complete();
     expect(engine.stats()).toMatchObject({ liveBytes: 32, idleBytes: 16 });
     await engine.releasePendingMemory();
-    expect(engine.stats()).toEqual({ liveBytes: 32, idleBytes: 0, waiting: 0, inFlight: 0 });
+    expect(engine.stats()).toEqual({ liveBytes: 32, idleBytes: 0, waiting: 0, inFlight: 0, barriers: 0 });
     expect([...trace().allocations.deltaBytes.subarray(0, trace().allocations.count)]).toEqual([
       16, 16, 16, -16,
     ]);

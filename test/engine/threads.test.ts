@@ -35,7 +35,7 @@ test.each(['out-of-order', 'waves'])(
     expect(rows).toHaveLength(WORKERS * EACH);
     // Each worker's calls were made in the order of their numbers.
     const numbers = [];
-    const made = new Array(WORKERS).fill(0);
+    const made = workers.map(() => 0);
     for (const row of rows.toSorted((x, y) => commands.launch[x] - commands.launch[y])) {
       const worker = Number(strings[tracks.name[commands.thread[row]]]);
       numbers[row] = worker * EACH + made[worker]++;

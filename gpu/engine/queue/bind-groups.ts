@@ -1,55 +1,42 @@
 import { UserError } from '../../../trace/model/user-error.ts';
 import { CacheCore } from '../../caches/cache-core.ts';
-import { type Arena, valueBytes } from './arena.ts';
+import { describeCache } from '../../caches/cache-description.ts';
+import type { Arena } from './arena.ts';
+import { BindingKeys, boundBytes } from './binding-keys.ts';
 import type { Command } from './command.ts';
 import type { DeviceContext } from './device-context.ts';
 import type { GroupLayout, Program } from './pipelines.ts';
-
-let lastArenaId = 0;
 
 /** Bind groups by layout and memory, so that they outlast the pooled buffers that they were made for. */
 export class BindGroups {
   private readonly context: DeviceContext;
   private readonly arena: Arena;
-  private readonly valueKey = ` value${++lastArenaId}:`;
+  private readonly keys = new BindingKeys();
   private readonly cache: CacheCore<GPUBindGroup>;
 
   constructor(context: DeviceContext, arena: Arena) {
     this.context = context;
     this.arena = arena;
-    const { bindGroupCacheCapacity: capacity } = context.facts.settings;
-    this.cache = new CacheCore(
-      {
-        name: 'bind groups',
-        capacity: Number.isFinite(capacity) ? capacity : 'unbounded',
-        policy: 'lru',
-        perThread: false,
-        holds: 'bindGroups',
-      },
-      context.log,
-    );
+    const options = {
+      name: 'bind groups',
+      capacity: context.facts.settings.bindGroupCacheCapacity,
+      holds: 'bindGroups',
+    } as const;
+    this.cache = new CacheCore(describeCache(options, 'lru', true), context.log);
   }
 
   /** Sets the command's bind groups. Throws a `UserError` if the device would refuse its dispatch. */
   bind(command: Command, program: Program): void {
     const { groups, provenBytes } = program;
-    let isProven = true;
     for (let index = 0; index < groups.length; index++) {
       const group = groups[index];
-      let key = group.key;
-      for (let operand = group.first; operand < group.end; operand++) {
-        const buffer = command.buffers[operand];
-        const bytes = boundBytes(command, operand);
-        key +=
-          buffer === null
-            ? this.valueKey + bytes
-            : (buffer.bindingKey ??= ` ${buffer.allocation!.value.id}:${bytes}`);
-        if (bytes < provenBytes[operand]) isProven = false;
-      }
+      const key = this.keys.keyOf(command, group);
       const entry = this.cache.find(key, command.startUs) ?? this.add(key, command, program, group);
       command.bindGroups[index] = entry.value;
     }
-    if (!isProven) this.prove(command, program);
+    for (let operand = 0; operand < command.operandCount; operand++) {
+      if (boundBytes(command, operand) < provenBytes[operand]) this.prove(command, program);
+    }
   }
 
   clear(): void {
@@ -96,8 +83,4 @@ export class BindGroups {
     const fault = this.context.faults.take();
     if (fault !== null) throw new UserError(`Kernel "${name}" cannot run with these bindings: ${fault}`);
   }
-}
-
-function boundBytes({ buffers, values }: Command, operand: number): number {
-  return buffers[operand]?.boundBytes ?? valueBytes(values[operand]!);
 }

@@ -49,6 +49,8 @@ export class BufferPool {
         this.record(value, -value.bytes);
         destroy(value.buffer);
       },
+      // Each turn of a loop then gets the same memory for the same buffer, and so finds its bind groups again.
+      ({ id }) => id,
     );
   }
 

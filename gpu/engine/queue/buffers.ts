@@ -4,13 +4,14 @@ import { ResourceHistory } from '../../../trace/rules/hazards.ts';
 import { nameOf } from '../describe-transfers.ts';
 import type { CommandEvent } from '../events.ts';
 import type { EngineBuffer } from '../handles.ts';
-import { wordAligned } from '../request.ts';
+import { bindableBytes } from '../request.ts';
 import type { Allocation, BufferPool } from './buffer-pool.ts';
 import type { DeviceLog } from './device-log.ts';
 
 /** The device thread's side of a buffer. Its history starts empty, whoever had its memory before. */
 export class BufferState extends ResourceHistory {
   readonly bytes: number;
+  readonly boundBytes: number;
   /** Null if the device had no memory for it. */
   allocation: Allocation | null = null;
   /** Why its contents are not to be trusted: there is no memory, or the command that last wrote it failed. */
@@ -19,7 +20,6 @@ export class BufferState extends ResourceHistory {
   needsClear = false;
   /** One for the program, and one for each command not yet issued. */
   users = 1;
-  bindingKey: string | null = null;
   writeWave = -1;
   readWave = -1;
   heldWriter: CommandEvent | null = null;
@@ -28,10 +28,7 @@ export class BufferState extends ResourceHistory {
   constructor(resource: number, bytes: number) {
     super(resource);
     this.bytes = bytes;
-  }
-
-  get boundBytes(): number {
-    return Math.max(4, wordAligned(this.bytes));
+    this.boundBytes = bindableBytes(bytes);
   }
 }
 

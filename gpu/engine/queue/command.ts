@@ -4,15 +4,16 @@ import { Request } from '../request.ts';
 import type { BufferState } from './buffers.ts';
 import type { Program } from './pipelines.ts';
 
-const MOST_SPARE_COMMANDS = 4096;
+/** As many as `waves` holds at once. */
+export const MOST_POOLED_COMMANDS = 65_536;
 
 /** A request from when the queue accepts it until it is issued. */
 export class Command extends Request {
   event!: CommandEvent;
   /** For each operand; null for one given by value. */
-  readonly buffers: (BufferState | null)[] = [];
+  readonly buffers: (BufferState | null)[] = [null, null, null, null];
   program: Program | null = null;
-  readonly bindGroups: GPUBindGroup[] = [];
+  readonly bindGroups: (GPUBindGroup | null)[] = [null];
   /** Where a readback goes, or where a large upload waits. */
   staging: GPUBuffer | null = null;
   /** Set when it cannot run. It still takes its place in the queue, and in the log. */
@@ -75,6 +76,6 @@ export class CommandPool {
 
   giveBack(command: Command): void {
     command.end();
-    if (this.spare.length < MOST_SPARE_COMMANDS) this.spare.push(command);
+    if (this.spare.length < MOST_POOLED_COMMANDS) this.spare.push(command);
   }
 }

@@ -6,7 +6,7 @@ import type { CommandEvent } from '../events.ts';
 import type { EngineBuffer, EngineStats, Kernel, KernelSource } from '../handles.ts';
 import type { EngineFacts } from '../options.ts';
 import type { Call, Connection, QueueLink } from '../queue-link.ts';
-import { type Request, wordAligned } from '../request.ts';
+import { bindableBytes, type Request } from '../request.ts';
 import type { DeviceLog } from './device-log.ts';
 import type { DeviceQueue } from './device-queue.ts';
 import { Waits } from './waits.ts';
@@ -41,7 +41,11 @@ export class DeviceLink implements QueueLink {
     this.log = queue.context.log;
     this.queue = queue;
     this.waits = new Waits(queue);
-    this.sharedCaches = new SharedCaches(this.log, (id) => queue.resources.buffers.release(id));
+    this.sharedCaches = new SharedCaches(
+      this.log,
+      (id) => queue.resources.buffers.release(id),
+      () => this.log.isServingWorker,
+    );
     this.workers = workersOf(this);
     this.onClosed = onClosed;
   }
@@ -72,12 +76,13 @@ export class DeviceLink implements QueueLink {
     } finally {
       log.closeCall(endUs ?? log.nowUs());
     }
+    this.queue.times?.keepUp(request.startUs);
   }
 
   read(request: Request, event: CommandEvent, endUs?: number): Promise<ArrayBuffer> {
     const { readbackPool } = this.queue.resources;
     const { name, bytes, location } = request;
-    const staging = readbackPool.take(Math.max(4, wordAligned(bytes)));
+    const staging = readbackPool.take(bindableBytes(bytes));
     try {
       this.enqueue(request, event, endUs, staging.value.buffer);
     } catch (error) {

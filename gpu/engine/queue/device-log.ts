@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import {
   CacheEventKind,
@@ -13,7 +14,7 @@ import type { Recorder } from '../../recorder/recorder.ts';
 import type { Call } from '../queue-link.ts';
 import { LocationSampler, type ThreadLog } from '../thread-log.ts';
 
-const PROCESS_GROUP = `Process ${process.pid}`;
+const PROCESS_GROUP = `${basename(process.argv[1] ?? 'node')} (${process.pid})`;
 
 /** Engines on one thread share its track. */
 const homeTracks = new WeakMap<Recorder, number>();
@@ -51,6 +52,10 @@ export class DeviceLog implements ThreadLog {
   serveWorker(track: number, location: string): void {
     this.track = track;
     this.workerLocation = location;
+  }
+
+  get isServingWorker(): boolean {
+    return this.workerLocation !== null;
   }
 
   serveHome(): void {
@@ -92,7 +97,7 @@ export class DeviceLog implements ThreadLog {
   }
 
   submitted(startUs: number, endUs: number): void {
-    const location = this.workerLocation === null ? this.locations.sample(endUs) : '';
+    const location = this.isServingWorker ? '' : this.locations.sample(endUs);
     this.addSync(
       SyncKind.flush,
       this.lastCommand,

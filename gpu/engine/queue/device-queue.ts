@@ -12,6 +12,7 @@ import { Issuer } from './issuer.ts';
 import { Resources } from './resources.ts';
 import { Scheduler } from './scheduler.ts';
 import { type SubmissionListener, Submissions } from './submissions.ts';
+import { TimeReader } from './time-reader.ts';
 
 /** Where `ready` and the workers start to wait, unless the in-flight limit is lower. */
 const USUAL_BACKLOG = 8192;
@@ -23,10 +24,13 @@ export class DeviceQueue implements SubmissionListener {
   readonly context: DeviceContext;
   readonly resources: Resources;
   readonly failures: Failures;
+  readonly times: TimeReader | null;
   /** Called whenever an event may have finished or the backlog shrunk. */
   readonly progressListeners = new Set<() => void>();
   /** Why nothing can run any more. */
   broken: Error | null = null;
+  /** Waits for events that are under way. */
+  waitCount = 0;
   private readonly commands = new CommandPool();
   private readonly submissions: Submissions;
   private readonly issuer: Issuer;
@@ -44,7 +48,8 @@ export class DeviceQueue implements SubmissionListener {
     this.context = context;
     this.resources = new Resources(context, arena, encoder);
     this.failures = new Failures(log);
-    this.submissions = new Submissions(context, encoder, timer, this);
+    this.times = timer && new TimeReader(timer, log);
+    this.submissions = new Submissions(context, encoder, this.times, this);
     this.issuer = new Issuer(context, arena, encoder, this.submissions);
     this.scheduler = new Scheduler(facts.settings, this.resources.buffers, this.submissions, (command) =>
       this.issue(command),
@@ -76,6 +81,11 @@ export class DeviceQueue implements SubmissionListener {
     this.flushWhenIdle();
   }
 
+  /** Tells it that workers are talking, so that the thread stays quick to answer them. */
+  stayAwake(): void {
+    this.submissions.pacer.wake();
+  }
+
   addUserEvent(event: CommandEvent): void {
     this.unsetUserEvents.add(event);
     if (this.broken !== null) this.settleUserEvent(event, this.broken);
@@ -84,7 +94,9 @@ export class DeviceQueue implements SubmissionListener {
   settleUserEvent(event: CommandEvent, error: Error | null): void {
     if (!this.unsetUserEvents.delete(event)) return;
     this.scheduler.settleUserEvent(event, error);
-    this.flushWhenIdle();
+    // A wait may be for what was just freed, and should not sit out the lull that `waves` looks for.
+    if (this.waitCount > 0) setImmediate(() => this.flush());
+    else this.flushWhenIdle();
     this.reportProgress();
   }
 
@@ -111,13 +123,19 @@ export class DeviceQueue implements SubmissionListener {
 
   stats(): EngineStats {
     const { liveBytes, idleBytes } = this.resources.pool;
-    return { waiting: this.scheduler.waiting, inFlight: this.submissions.inFlight, liveBytes, idleBytes };
+    return {
+      waiting: this.scheduler.waiting,
+      inFlight: this.submissions.inFlight,
+      liveBytes,
+      idleBytes,
+      barriers: this.issuer.barriers,
+    };
   }
 
   async destroy(): Promise<void> {
     const { device, log } = this.context;
     this.broken ??= new UserError('The engine is closed.');
-    await this.submissions.finishTiming();
+    await this.times?.finish();
     this.resources.clear();
     log.recorder.flush();
     device.destroy();

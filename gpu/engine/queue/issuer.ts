@@ -14,6 +14,7 @@ import type { Submissions } from './submissions.ts';
  * Any order that respects the dependencies finds the same edges, so they are found here, where rows are known.
  */
 export class Issuer {
+  barriers = 0;
   private readonly context: DeviceContext;
   private readonly arena: Arena;
   private readonly encoder: Encoder;
@@ -43,6 +44,7 @@ export class Issuer {
     const latestDependency = this.writeEdges(command, row);
     let flags = 0;
     if (this.stampRule?.needsBarrier(row, latestDependency)) {
+      this.barriers++;
       log.recorder.lastStamp++;
       encoder.endPass();
       flags = CommandFlag.barrier;

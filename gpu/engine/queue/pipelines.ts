@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../../trace/model/user-error.ts';
 import { CacheCore } from '../../caches/cache-core.ts';
+import { describeCache } from '../../caches/cache-description.ts';
 import { COMPUTE_STAGE } from '../../device/buffer-usage.ts';
 import type { Kernel, KernelSource } from '../handles.ts';
 import type { DeviceContext } from './device-context.ts';
@@ -38,17 +39,12 @@ export class Pipelines {
 
   constructor(context: DeviceContext) {
     this.context = context;
-    const { pipelineCacheCapacity: capacity } = context.facts.settings;
-    this.cache = new CacheCore(
-      {
-        name: 'pipelines',
-        capacity: Number.isFinite(capacity) ? capacity : 'unbounded',
-        policy: 'lru',
-        perThread: false,
-        holds: 'pipelines',
-      },
-      context.log,
-    );
+    const options = {
+      name: 'pipelines',
+      capacity: context.facts.settings.pipelineCacheCapacity,
+      holds: 'pipelines',
+    } as const;
+    this.cache = new CacheCore(describeCache(options, 'lru', true), context.log);
   }
 
   compile(source: KernelSource, location: string): Kernel {

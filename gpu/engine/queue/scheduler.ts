@@ -1,13 +1,13 @@
 import { type CommandEvent, outcomeOf } from '../events.ts';
 import type { Settings } from '../options.ts';
 import type { Buffers } from './buffers.ts';
-import type { Command } from './command.ts';
+import { type Command, MOST_POOLED_COMMANDS } from './command.ts';
 import { Gate } from './gate.ts';
 import type { Submissions } from './submissions.ts';
 import { Waves } from './waves.ts';
 
 /** Past either, `waves` issues what it has, at the price of a barrier or two, so that memory stays flat. */
-const MOST_PENDING_COMMANDS = 65_536;
+const MOST_PENDING_COMMANDS = MOST_POOLED_COMMANDS;
 const MOST_PENDING_BYTES = 512 * 2 ** 20;
 
 /** Decides when each command is issued: past its user events, in its wave, and within the in-flight limit. */
@@ -55,7 +55,7 @@ export class Scheduler {
   }
 
   flush(): void {
-    if (this.waves !== null) for (const command of this.waves.takeAll()) this.throttle(command);
+    this.waves?.drain((command) => this.throttle(command));
     this.submissions.submit();
   }
 

@@ -1,15 +1,14 @@
 import { TrackKind } from '../../../trace/model/kinds.ts';
-import { UserError } from '../../../trace/model/user-error.ts';
-import type { GpuTimer } from '../../timing/gpu-timer.ts';
-import { PAIRS_PER_SET } from '../../timing/query-pool.ts';
+import { messageOf, UserError } from '../../../trace/model/user-error.ts';
 import type { Outcome } from '../events.ts';
 import type { DeviceContext } from './device-context.ts';
 import type { Encoder } from './encoder.ts';
+import { Pacer } from './pacer.ts';
+import type { TimeReader } from './time-reader.ts';
 
 /** Few enough that the device starts early, and enough that the submit costs little for each. */
 const COMMANDS_PER_SUBMIT = 512;
 const STAGED_BYTES_PER_SUBMIT = 16 * 2 ** 20;
-const TIMING_INTERVAL_MS = 10;
 
 export interface Submission extends Outcome {
   commands: number;
@@ -28,22 +27,22 @@ export class Submissions {
   inFlight = 0;
   private readonly context: DeviceContext;
   private readonly encoder: Encoder;
-  private readonly timer: GpuTimer | null;
+  private readonly times: TimeReader | null;
   private readonly listener: SubmissionListener;
+  readonly pacer = new Pacer(() => this.running.size > 0);
   private readonly running = new Set<Submission>();
   private readonly commandsPerSubmit: number;
   private readonly counterTrack: number;
-  private timingTimer: NodeJS.Timeout | undefined;
 
   constructor(
     context: DeviceContext,
     encoder: Encoder,
-    timer: GpuTimer | null,
+    times: TimeReader | null,
     listener: SubmissionListener,
   ) {
     this.context = context;
     this.encoder = encoder;
-    this.timer = timer;
+    this.times = times;
     this.listener = listener;
     const { settings, adapter } = context.facts;
     // With two submits inside the limit, the device works on one while the host fills the other.
@@ -69,9 +68,13 @@ export class Submissions {
     this.running.add(submission);
     this.encoder.submit();
     const fault = faults.take();
-    const end = (): void => this.end(submission);
-    device.queue.onSubmittedWorkDone().then(end, end);
-    this.readTimesSoon();
+    device.queue.onSubmittedWorkDone().then(
+      () => this.end(submission),
+      (error: unknown) =>
+        this.listener.onDeviceBroken(new UserError(`The GPU device was lost: ${messageOf(error)}`)),
+    );
+    this.pacer.wake();
+    this.times?.afterSubmit();
     const endUs = log.nowUs();
     this.recordInFlight(endUs);
     log.submitted(startUs, endUs);
@@ -86,11 +89,6 @@ export class Submissions {
     this.inFlight = 0;
   }
 
-  async finishTiming(): Promise<void> {
-    clearTimeout(this.timingTimer);
-    await this.timer?.finish();
-  }
-
   private end(submission: Submission): void {
     if (!this.running.delete(submission)) return;
     submission.isDone = true;
@@ -100,17 +98,6 @@ export class Submissions {
     this.recordInFlight(nowUs);
     log.commit(nowUs);
     this.listener.onSubmissionDone();
-  }
-
-  /** Reading times costs a submit of its own, so small submits share one. */
-  private readTimesSoon(): void {
-    const { timer } = this;
-    if (timer === null) return;
-    if (timer.unresolvedCount >= PAIRS_PER_SET / 2) timer.resolve();
-    this.timingTimer ??= setTimeout(() => {
-      this.timingTimer = undefined;
-      timer.resolve();
-    }, TIMING_INTERVAL_MS);
   }
 
   private recordInFlight(timeUs: number): void {

@@ -69,6 +69,7 @@ export class Waits {
     if (events.some((event) => queue.needsFlush(event))) queue.flush();
     const after = log.lastCommand;
     let finished = 0;
+    queue.waitCount++;
     try {
       await this.until(() => {
         while (finished < events.length && events[finished].status !== 'pending') finished++;
@@ -76,6 +77,7 @@ export class Waits {
       });
       return await then();
     } finally {
+      queue.waitCount--;
       log.waited(
         track,
         call,

@@ -37,13 +37,16 @@ export class Waves {
     this.copiedBytes += command.copiedBytes;
   }
 
-  /** Every pending command, in the order to issue them. */
-  takeAll(): Command[] {
+  /** Hands on every pending command, in the order to issue them. */
+  drain(issue: (command: Command) => void): void {
     const { waves } = this;
     this.waves = [];
     this.openWave += Math.max(0, waves.length - 1);
     this.count = this.copiedBytes = 0;
-    // The open wave is a hole if nothing joined it, and flatMap skips holes.
-    return waves.flatMap(({ transfers, kernels }) => transfers.concat(kernels));
+    // The open wave is a hole if nothing joined it, and forEach skips holes.
+    waves.forEach(({ transfers, kernels }) => {
+      transfers.forEach(issue);
+      kernels.forEach(issue);
+    });
   }
 }
