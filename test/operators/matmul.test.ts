@@ -19,6 +19,7 @@ forEachTuning((rig) => {
   const fixed = [
     { rows: 1, depth: 1, columns: 1 },
     { rows: 1, depth: 700, columns: 37 },
+    { rows: 1, depth: 2501, columns: 2 },
     { rows: 45, depth: 300, columns: 1 },
     { rows: 70, depth: 260, columns: 68 },
     // Enough workgroups for the largest tile of a GPU.

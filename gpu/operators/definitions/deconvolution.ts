@@ -11,6 +11,9 @@ export interface DeconvolutionParameters extends ConvolutionParameters {
   outputSize: Pair | undefined;
 }
 
+/** Each phase costs a batch, whether or not the output is large enough to have it. */
+const LONGEST_STRIDE = 1024;
+
 function greatestCommonDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestCommonDivisor(b, a % b);
 }
@@ -64,6 +67,8 @@ export const deconv2d: OperatorDefinition<DeconvolutionParameters> = {
       y.output === height && x.output === width,
       `an output of size [${size}] comes from an input of size [${y.output},${x.output}]`,
     );
+
+    demand(Math.max(y.stride, x.stride) <= LONGEST_STRIDE, `stride must be at most ${LONGEST_STRIDE}`);
 
     const depth = channels / groups;
     const [phaseHeight, phaseWidth] = [y, x].map((axis) => ceilDiv(axis.input, axis.stride));

@@ -1,17 +1,9 @@
 import { ACTIVATION_DEFAULTS } from '../kernels/activation.ts';
-import {
-  quadsIn,
-  readArray,
-  readQuads,
-  readScalars,
-  readStrided,
-  repeat,
-  writeArray,
-  writeQuads,
-} from '../kernels/bindings.ts';
+import { quadsIn, readArray, readQuads, readStrided, repeat, writeQuads } from '../kernels/bindings.ts';
 import { addProduct } from '../kernels/choose-product.ts';
-import { forEachGroup, forEachItem, forEachQuad } from '../kernels/dispatch.ts';
+import { forEachItem, forEachQuad } from '../kernels/dispatch.ts';
 import type { Product } from '../kernels/product.ts';
+import { addSlicing, SLICE_ROWS, type SlicedMatrix } from '../kernels/slicing.ts';
 import { demand, type OperatorDefinition, type PlanBuilder, type Slot } from '../plan/plan.ts';
 import { ceilDiv } from '../plan/shape.ts';
 import { matrixProduct, NO_TRANSPOSES, type Transposes } from './matmul.ts';
@@ -19,60 +11,6 @@ import { matrixProduct, NO_TRANSPOSES, type Transposes } from './matmul.ts';
 /** Below either of these, slicing costs more than the zeros it skips. */
 const SMALLEST_SPARSE_SIDE = 32;
 const FEWEST_SPARSE_MULTIPLICATIONS = 300_000;
-const SLICE_ROWS = 32;
-const SLICE_DEPTH = 256;
-
-/**
- * The left matrix as a grid of slices, each in compressed sparse row form. Every slice has room for all its
- * elements, so slices are built side by side and the host never has to learn how many are zero.
- */
-interface SlicedMatrix {
-  /** For each slice, where its rows begin in `entries`, and where the last one ends. */
-  rowStarts: Slot;
-  /** Pairs of a value's bits and its position along the depth. */
-  entries: Slot;
-  slicesAcross: number;
-}
-
-function addSlicing(builder: PlanBuilder, { left, rows, depth }: Product): SlicedMatrix {
-  const slicesAcross = ceilDiv(depth, SLICE_DEPTH);
-  const slices = ceilDiv(rows, SLICE_ROWS) * slicesAcross;
-  const rowStarts = builder.scratch([slices, SLICE_ROWS + 1]);
-  const entries = builder.scratch([rows, depth, 2]);
-  // Comparing bits, less the sign, keeps NaN as a value even where the compiler assumes that there is none.
-  const eachNonZero = (statements: string): string => `
-    for (var k = first; k < end; k++) {
-      let bits = bitcast<u32>(left_at(row * ${left.depthStride === 1 ? depth : 1} + k * ${left.depthStride}));
-      if ((bits << 1) != 0) {
-        ${statements}
-      }
-    }`;
-  forEachGroup(builder, slices, SLICE_ROWS, {
-    stage: 'slice',
-    bindings: [
-      readScalars('left', left.slot),
-      writeArray('row_starts', rowStarts, 'u32'),
-      writeArray('entries', entries, 'vec2u'),
-    ],
-    declarations: `var<workgroup> counts: array<u32, ${SLICE_ROWS}>;`,
-    body: `
-      let top = group / ${slicesAcross} * ${SLICE_ROWS};
-      let row = top + lane;
-      let first = group % ${slicesAcross} * ${SLICE_DEPTH};
-      let end = select(first, min(first + ${SLICE_DEPTH}, ${depth}), row < ${rows});
-      var count = 0u;
-      ${eachNonZero('count++;')}
-      counts[lane] = count;
-      workgroupBarrier();
-      var next = top * ${depth} + first * min(${SLICE_ROWS}, ${rows} - top);
-      for (var above = 0u; above < lane; above++) { next += counts[above]; }
-      let start = group * ${SLICE_ROWS + 1} + lane;
-      if (lane == 0) { row_starts[start] = next; }
-      row_starts[start + 1] = next + count;
-      ${eachNonZero('entries[next] = vec2u(bits, k);\nnext++;')}`,
-  });
-  return { rowStarts, entries, slicesAcross };
-}
 
 /** Each entry scales a whole row of the right side, so those rows must be contiguous. */
 function rightByRows(builder: PlanBuilder, { right, depth, columns }: Product): Slot {

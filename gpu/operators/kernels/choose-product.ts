@@ -23,13 +23,14 @@ function softwareTile(product: Product): RegisterTile {
     if (tile.rows >= 4 * tile.quads || tile.quads === 1) tile.rows = ceilDiv(tile.rows, 2);
     else tile.quads = ceilDiv(tile.quads, 2);
   }
+  if (tileCount(product, tile) < 4 && product.depth >= 1024) tile.splits = 4;
   return tile;
 }
 
 function narrowGpuTile(product: Product): RegisterTile {
   const tile = { rows: evenTile(product.rows, 4), quads: 1, splits: 1 };
   const tiles = tileCount(product, tile);
-  while (tiles * tile.splits < GPU_INVOCATIONS && tile.splits < 64 && 16 * tile.splits <= product.depth) {
+  while (tiles * tile.splits < GPU_INVOCATIONS && tile.splits < 256 && 16 * tile.splits <= product.depth) {
     tile.splits *= 2;
   }
   return tile;

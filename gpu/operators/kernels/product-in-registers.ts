@@ -11,8 +11,6 @@ export interface RegisterTile {
   splits: number;
 }
 
-const SPLIT_LANES = 256;
-
 export function tileCount(product: Product, { rows, quads }: RegisterTile): number {
   return product.batches * ceilDiv(product.rows, rows) * ceilDiv(quadsIn(product.columns), quads);
 }
@@ -66,13 +64,14 @@ function addSplitProduct(
   text: Omit<KernelText, 'body'>,
 ): void {
   const tiles = tileCount(product, tile);
-  const tilesPerGroup = SPLIT_LANES / tile.splits;
+  const lanes = builder.isSoftware ? tile.splits : 256;
+  const tilesPerGroup = lanes / tile.splits;
   const part = (row: number, quad: number, lane: string): string =>
     `parts[${row * tile.quads + quad}][${lane}]`;
-  forEachGroup(builder, ceilDiv(tiles, tilesPerGroup), SPLIT_LANES, {
+  forEachGroup(builder, ceilDiv(tiles, tilesPerGroup), lanes, {
     ...text,
     declarations: `${text.declarations}
-      var<workgroup> parts: array<array<vec4f, ${SPLIT_LANES}>, ${tile.rows * tile.quads}>;`,
+      var<workgroup> parts: array<array<vec4f, ${lanes}>, ${tile.rows * tile.quads}>;`,
     body: `
       let wanted = group * ${tilesPerGroup} + lane % ${tilesPerGroup};
       let item = min(wanted, ${tiles - 1});
@@ -80,7 +79,7 @@ function addSplitProduct(
       ${eachSum(tile, (sum, row, quad) => `${part(row, quad, 'lane')} = ${sum};`)}
       workgroupBarrier();
       if (lane >= ${tilesPerGroup} || wanted != item) { return; }
-      for (var other = lane + ${tilesPerGroup}; other < ${SPLIT_LANES}; other += ${tilesPerGroup}) {
+      for (var other = lane + ${tilesPerGroup}; other < ${lanes}; other += ${tilesPerGroup}) {
         ${eachSum(tile, (sum, row, quad) => `${sum} += ${part(row, quad, 'other')};`)}
       }
       ${storeTile(product, tile)}`,
