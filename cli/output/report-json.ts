@@ -10,6 +10,8 @@ const APP_ONLY = new Set([
   'timeBoundsUs',
   'nameId',
   'histogram',
+  'histogramBoundsUs',
+  'isLogHistogram',
 ]);
 
 function withoutAppFields<T extends object>(part: T | null): object | null {

@@ -105,6 +105,11 @@ test('a second taker of a key that is out is a cold miss', () => {
   });
 });
 
+test('a pool that never evicts is not called too small', () => {
+  const log = repeat(20, () => ['miss a', 'return a']);
+  expect(analyze(sketch(log, { cache: { policy: 'exclusive' } })).findings).toEqual([]);
+});
+
 test('a range is judged with what the cache held before it', () => {
   const log = logOf(cycle, 8).map((line, index) => `${line} ${index}`);
   const cache = cacheOf(log, { capacity: 8 }, { axis: 'time', start: 10, end: 20 });

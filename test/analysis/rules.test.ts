@@ -127,6 +127,23 @@ test('a submit for each frame is neither tiny nor launch-bound', () => {
   expect(rulesOf(submitsEvery(50)).sort()).toEqual(['launch-bound', 'tiny-submits']);
 });
 
+test('a stream is launch-bound when each launch begins as the kernel before it runs, not when it was queued long ago', () => {
+  const launches = (enqueuedUs: (index: number) => number) =>
+    repeat(100, (index) => `kernel k ${index * 10 + 109}+2 enqueued=${enqueuedUs(index)}`);
+  expect(
+    findingsOf(
+      launches((index) => index * 10 + 100),
+      { runtime: 'cuda' },
+    ),
+  ).toMatchObject([{ rule: 'launch-bound', costUs: 99 * 8 }]);
+  expect(
+    rulesOf(
+      launches(() => 0),
+      { runtime: 'cuda' },
+    ),
+  ).toEqual([]);
+});
+
 test('a cache without a limit is fine once its keys have settled', () => {
   const settings = { cache: { capacity: 'unbounded' } } as const;
   const fill = repeat(100, (index) => `miss k${index}`);

@@ -119,6 +119,14 @@ test("a kernel's figures leave out readings that are not its own", () => {
   expect(byName[0].histogram.reduce((sum, count) => sum + count)).toBe(101);
 });
 
+test('one slow run does not flatten the histogram', () => {
+  const [{ histogram, histogramBoundsUs }] = analyze(
+    sketch(['kernel a ?+1000', 'kernel a ?+10', 'kernel a ?+20']),
+  ).kernels.byName;
+  expect([...histogram.keys()].filter((bin) => histogram[bin] === 1)).toEqual([0, 3, 23]);
+  expect(histogramBoundsUs[12]).toBeCloseTo(100);
+});
+
 test('memory has its peak, and a range starts with what was live before it', () => {
   const trace = sketch('take a 0 bytes=100\ntake b 10 bytes=50\nfree a 20\ntake c 30 bytes=5\nfree b 40');
   const { memory } = analyze(trace);
@@ -156,7 +164,9 @@ test('without allocations, memory is the sum of the counters in bytes', () => {
 
 describe('steps', () => {
   const stepsOf = (names: string) =>
-    analyze(sketch([...names].map((name) => (name === '|' ? 'wait sync' : `kernel ${name}`)))).steps;
+    analyze(
+      sketch([...names].map((name) => ({ '|': 'wait sync', '/': 'flush submit' })[name] ?? `kernel ${name}`)),
+    ).steps;
 
   test.each([
     ['abcabcabc', [0, 3, 6, 9]],
@@ -166,6 +176,8 @@ describe('steps', () => {
     ['aaa|aaa|aaa|aaa|', [0, 3, 6, 9, 12]],
     ['cabc|abc|abc|abc|', [1, 4, 7, 10, 13]],
     ['xaz|az|ayz|az|xyaz|', [0, 3, 5, 8, 10, 14]],
+    ['aaa/aaa/aaa/|', [0, 3, 6, 9]],
+    ['ab/ca/bc/ab/c/', [0, 3, 6, 9]],
     ['aaaaaaaaaaaa|', [...Array(13).keys()]],
   ])('are found in %s', (names, bounds) => expect([...stepsOf(names)!.commandBounds]).toEqual(bounds));
 

@@ -2,6 +2,7 @@ import type { Trace } from '../model/trace.ts';
 import { cachesOf } from './caches/caches.ts';
 import { drainsOf } from './findings/drains.ts';
 import { findingsOf } from './findings/findings.ts';
+import { workTimesOf } from './findings/work-times.ts';
 import { barriersOf } from './graph/barriers.ts';
 import { graphOf } from './graph/command-graph.ts';
 import { criticalPathOf } from './graph/critical-path.ts';
@@ -46,8 +47,9 @@ export function analyze(trace: Trace, scope: Scope | null = null): Analysis {
     transfers: transfersOf(view),
   };
   const drains = drainsOf(view, waits);
+  const workUs = workTimesOf(view);
   return {
     ...analysis,
-    findings: findingsOf({ trace, view, analysis, graph, activity, idle, drains, caches, memory }),
+    findings: findingsOf({ trace, view, analysis, graph, activity, idle, drains, workUs, caches, memory }),
   };
 }

@@ -6,6 +6,7 @@ import type { Kernels, KernelStats } from './results/kernels.ts';
 import type { TraceView } from './view/trace-view.ts';
 
 const HISTOGRAM_BINS = 24;
+const WIDE_RATIO = 10;
 
 export function kernelsOf({ trace, kernels }: TraceView): Kernels {
   const scratch = new Float64Array(kernels.length);
@@ -52,18 +53,31 @@ function statsOf({ commands, strings }: Trace, rows: Int32Array, scratch: Float6
     upperQuartileUs: quantile(timesUs, 0.75),
     p95Us: quantile(timesUs, 0.95),
     maxUs: isTimed ? maxUs : null,
-    histogram: isTimed ? histogramOf(timesUs, minUs, maxUs) : [],
+    ...histogramOf(timesUs, minUs, maxUs),
     firstCommand: rows[0],
     slowestCommand: isTimed ? slowestCommand : null,
   };
 }
 
-function histogramOf(timesUs: Float64Array, minUs: number, maxUs: number): number[] {
-  if (minUs === maxUs) return [timesUs.length];
-  const counts = Array.from({ length: HISTOGRAM_BINS }, () => 0);
+/** One slow first run would squeeze all others into the first of equal bins, so a wide range gets equal ratios. */
+function histogramOf(
+  timesUs: Float64Array,
+  minUs: number,
+  maxUs: number,
+): Pick<KernelStats, 'histogram' | 'histogramBoundsUs' | 'isLogHistogram'> {
+  if (timesUs.length === 0) return { histogram: [], histogramBoundsUs: [], isLogHistogram: false };
+  if (minUs === maxUs)
+    return { histogram: [timesUs.length], histogramBoundsUs: [minUs, maxUs], isLogHistogram: false };
+  const isLogHistogram = minUs > 0 && maxUs > minUs * WIDE_RATIO;
+  const range = isLogHistogram ? Math.log(maxUs / minUs) : maxUs - minUs;
+  const histogram = Array.from({ length: HISTOGRAM_BINS }, () => 0);
   for (let index = 0; index < timesUs.length; index++) {
-    const bin = Math.floor(((timesUs[index] - minUs) / (maxUs - minUs)) * HISTOGRAM_BINS);
-    counts[Math.min(HISTOGRAM_BINS - 1, bin)]++;
+    const offset = isLogHistogram ? Math.log(timesUs[index] / minUs) : timesUs[index] - minUs;
+    histogram[Math.min(HISTOGRAM_BINS - 1, Math.floor((offset / range) * HISTOGRAM_BINS))]++;
   }
-  return counts;
+  const histogramBoundsUs = Array.from({ length: HISTOGRAM_BINS + 1 }, (_, bin) => {
+    const offset = (range * bin) / HISTOGRAM_BINS;
+    return isLogHistogram ? minUs * Math.exp(offset) : minUs + offset;
+  });
+  return { histogram, histogramBoundsUs, isLogHistogram };
 }

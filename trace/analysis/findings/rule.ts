@@ -24,6 +24,8 @@ export interface Facts {
   activity: Activity;
   idle: IdleAnalysis | null;
   drains: Drain[];
+  /** By row of `trace.commands`, without the scheduler's noise. NaN where unknown. */
+  workUs: Float64Array;
   caches: CacheAnalysis[];
   memory: MemoryAnalysis;
 }
@@ -40,8 +42,23 @@ export function blame(
   return {
     events: Array.from(rows.subarray(0, LISTED_EVENTS), (row) => ({ table, row })),
     eventCount: rows.length,
-    source: trace.strings[commonestText(rows, trace[table].location)] || null,
+    source:
+      trace.strings[commonestText(rows, trace[table].location) || sampledLocation(trace, table, rows)] ||
+      null,
   };
+}
+
+/** Hot calls have a location on a sample only, which can miss all of `rows`. This is the latest sample of their like. */
+function sampledLocation(trace: Trace, table: EventRef['table'], rows: Int32Array): number {
+  if (table === 'allocations' || rows.length === 0) return 0;
+  const likeness = table === 'cacheEvents' ? trace.cacheEvents.key : trace[table].name;
+  const kinds = new Set(rows.subarray(-LISTED_EVENTS).map((row) => likeness[row]));
+  const { location } = trace[table];
+  // A span's name is only that of the call, so one from before the fault says nothing about it.
+  for (let row = rows[rows.length - 1]; row >= (table === 'spans' ? rows[0] : 0); row--) {
+    if (location[row] !== 0 && kinds.has(likeness[row])) return location[row];
+  }
+  return 0;
 }
 
 export function cachesHolding({ caches }: Facts, holds: CacheStats['holds']): CacheAnalysis[] {

@@ -14,8 +14,9 @@ export function hostSavingUs({ analysis: { time, gpu } }: Facts, hostUs: number 
  * whole time slice of some other thread. There, each counts as the median.
  */
 export function totalUs({ trace }: Facts, timesUs: Float64Array): number {
-  if (trace.info.adapter?.software) return (quantile(timesUs.slice(), 0.5) ?? 0) * timesUs.length;
-  return timesUs.reduce((sum, us) => sum + us, 0);
+  const medianUs = trace.info.adapter?.software ? quantile(timesUs.slice(), 0.5) : null;
+  // A page's clock is so coarse that most short times read 0, and only their sum means anything.
+  return medianUs ? medianUs * timesUs.length : timesUs.reduce((sum, us) => sum + us, 0);
 }
 
 /**

@@ -20,8 +20,11 @@ export interface KernelStats {
   upperQuartileUs: number | null;
   p95Us: number | null;
   maxUs: number | null;
-  /** Counts in equal bins from `minUs` to `maxUs`. Empty without times. */
+  /** Counts between the bounds, which run from `minUs` to `maxUs`. Both are empty without times. */
   histogram: number[];
+  histogramBoundsUs: number[];
+  /** The bins have equal ratios instead of equal widths. */
+  isLogHistogram: boolean;
   firstCommand: number;
   slowestCommand: number | null;
 }

@@ -5,6 +5,8 @@ import type { Activity } from './activity.ts';
 import { nameCulprits } from './idle-culprits.ts';
 
 const LISTED_GAPS = 20;
+/** A command submitted less than this before the device came free was still on its way. */
+const LAUNCH_LATENCY_US = 20;
 const causes: IdleCause[] = ['compile', 'sync', 'host', 'launch', 'barrier', 'unknown'];
 const [COMPILE, SYNC, HOST, LAUNCH, BARRIER, UNKNOWN] = [0, 1, 2, 3, 4, 5];
 
@@ -12,7 +14,7 @@ export interface IdleAnalysis {
   summary: Idle;
   /** By row of `trace.commands`: the idle time right before it, without that spent compiling. */
   idleBeforeUs: Float64Array;
-  /** The part of that in which the host was neither compiling nor waiting, and had not submitted it yet. */
+  /** The part of that in which the host was neither compiling nor waiting, and was still to launch it. */
   starvedBeforeUs: Float64Array;
 }
 
@@ -55,7 +57,7 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     if (row === NO_ROW) continue;
     const durationUs = endUs - startUs;
     idleBeforeUs[row] = durationUs - partsUs[COMPILE];
-    starvedBeforeUs[row] = partsUs[HOST];
+    starvedBeforeUs[row] = partsUs[HOST] + (submittedUs > startUs - LAUNCH_LATENCY_US ? partsUs[LAUNCH] : 0);
     if (longest.length === LISTED_GAPS && durationUs <= longest[LISTED_GAPS - 1].durationUs) continue;
     keepIfLong(longest, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
   }

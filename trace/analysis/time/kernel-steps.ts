@@ -2,7 +2,7 @@ import { CommandKind, NO_ROW, SyncKind } from '../../model/kinds.ts';
 import type { Trace } from '../../model/trace.ts';
 import { allRows, countUpTo, groupRows, rowsOfKind } from '../math/rows.ts';
 import { shaderFamilies } from '../view/families.ts';
-import { findRepeats, growRepeats, type Repeats } from './repeats.ts';
+import { AMPLE_COVERAGE, findRepeats, growRepeats, type Repeats } from './repeats.ts';
 
 const LEAST_VARYING_STEPS = 5;
 
@@ -10,11 +10,13 @@ const LEAST_VARYING_STEPS = 5;
 export function kernelStepBounds(trace: Trace): Int32Array | null {
   const { commands } = trace;
   const kernels = rowsOfKind(allRows(commands.count), commands.kind, CommandKind.kernel, CommandKind.render);
-  const isWaitedAfter = waitMarks(trace, kernels);
+  const isWaitedAfter = syncMarks(trace, kernels, SyncKind.wait);
   const repeats =
     repeatsOf(kernels, isWaitedAfter, (row) => commands.name[row]) ??
     repeatsOfFamilies(trace, kernels, isWaitedAfter);
-  const starts = repeats === null ? startsAfterWaits(trace, kernels, isWaitedAfter) : startsOf(repeats);
+  const exact = repeats && startsOf(bySubmits(repeats, syncMarks(trace, kernels, SyncKind.flush)));
+  const isAmple = repeats !== null && repeats.end - repeats.start >= kernels.length * AMPLE_COVERAGE;
+  const starts = isAmple ? exact : (startsAfterWaits(trace, kernels, isWaitedAfter) ?? exact);
   if (starts === null) return null;
 
   const bounds = new Int32Array(starts.length);
@@ -25,6 +27,17 @@ export function kernelStepBounds(trace: Trace): Int32Array | null {
     bounds[step] = row;
   }
   return bounds;
+}
+
+/** Where every submit holds the same few repeats, as in a loop of ten like dispatches a frame, a submit is a step. */
+function bySubmits(repeats: Repeats, isSubmittedAfter: Uint8Array): Repeats {
+  const { start, end } = repeats;
+  const period = isSubmittedAfter.indexOf(1, start) + 1 - start;
+  if (period <= repeats.period || period % repeats.period !== 0 || end - start < 2 * period) return repeats;
+  for (let index = start; index < end; index++) {
+    if (isSubmittedAfter[index] !== Number((index + 1 - start) % period === 0)) return repeats;
+  }
+  return { start, end, period };
 }
 
 /** Indices of kernels: the first of each step, and the one after the last step. */
@@ -48,11 +61,11 @@ function preparesWork(kind: number): boolean {
   return kind === CommandKind.upload || kind === CommandKind.clear;
 }
 
-/** 1 for each kernel after which the host waited before it enqueued another. */
-function waitMarks({ syncs }: Trace, kernels: Int32Array): Uint8Array {
+/** 1 for each kernel after which the host waited, or submitted, before it enqueued another. */
+function syncMarks({ syncs }: Trace, kernels: Int32Array, kind: number): Uint8Array {
   const marks = new Uint8Array(kernels.length);
   for (let sync = 0; sync < syncs.count; sync++) {
-    if (syncs.kind[sync] !== SyncKind.wait) continue;
+    if (syncs.kind[sync] !== kind) continue;
     const kernelsBefore = countUpTo(kernels, syncs.after[sync]);
     if (kernelsBefore > 0) marks[kernelsBefore - 1] = 1;
   }

@@ -7,7 +7,7 @@ export interface Repeats {
 
 const LEAST_COVERAGE = 0.6;
 /** With this much covered, a longer period could add little. */
-const AMPLE_COVERAGE = 0.9;
+export const AMPLE_COVERAGE = 0.9;
 
 /**
  * The repeat that covers most of `tokens`, at least twice over, with a set-up before it and a tail after

@@ -27,6 +27,7 @@ export function bufferLeak(facts: Facts): Fault[] {
 
   const progress = progressOf(trace);
   return sites
+    .map((rows) => withoutSetUp(trace, progress, rows))
     .filter((rows) => keepsGrowing(facts, progress, rows))
     .map((rows) => ({ rows, bytes: sumOf(rows, deltaBytes) ?? 0 }))
     .filter(({ rows, bytes }) => bytes >= LEAST_BYTES || rows.length >= MANY)
@@ -75,6 +76,17 @@ function progressOf(trace: Trace): Progress {
       ? timesUs
       : Float64Array.from(flushes, (sync) => spans.startUs[syncs.span[sync]]).sort();
   return { enqueuedUs: timesUs, submitsUs, lastUse };
+}
+
+/** One helper often makes every buffer. What it made before the first submit counts only if its size recurs. */
+function withoutSetUp(
+  { allocations: { timeUs, deltaBytes } }: Trace,
+  { submitsUs }: Progress,
+  rows: Int32Array,
+): Int32Array {
+  const laterSizes = new Set<number>();
+  for (const row of rows) if (timeUs[row] > submitsUs[0]) laterSizes.add(deltaBytes[row]);
+  return rowsWhere(rows, (row) => laterSizes.has(deltaBytes[row]));
 }
 
 function keepsGrowing(

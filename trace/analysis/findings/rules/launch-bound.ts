@@ -16,7 +16,7 @@ export function launchBound(facts: Facts): Fault[] {
   const { trace, view, idle, analysis } = facts;
   if (idle === null || view.kernels.length < LEAST_KERNELS || trace.info.runtime === 'cpu') return [];
   const { gapsUs, busyUs } = trace.info.adapter?.software
-    ? replayAtTypicalSpeed(facts)
+    ? replayUnhindered(facts)
     : { gapsUs: idle.starvedBeforeUs, busyUs: analysis.gpu.busyUs ?? 0 };
   // After a drain the device is idle because the host waited, however fast it launches.
   const followsDrain = new Set(facts.drains.map(({ nextKernel }) => view.kernels[nextKernel]));
@@ -49,22 +49,18 @@ export function launchBound(facts: Facts): Fault[] {
 
 /**
  * A busy host keeps a software adapter off its cores, so that the kernels stretch and hide the gaps. This
- * gives the gaps that the same submits would leave if each kernel took its median time.
+ * gives the gaps that the same submits would leave if no kernel had waited for one.
  */
-function replayAtTypicalSpeed({ trace, view, activity, analysis }: Facts): {
-  gapsUs: Float64Array;
-  busyUs: number;
-} {
-  const { name, durationUs, count } = trace.commands;
-  const typicalUs = new Map(analysis.kernels.byName.map(({ nameId, medianUs }) => [nameId, medianUs]));
+function replayUnhindered(facts: Facts): { gapsUs: Float64Array; busyUs: number } {
+  const { trace, view, activity } = facts;
   const blocked = activity.compiling.union(activity.waiting);
-  const gapsUs = new Float64Array(count);
+  const gapsUs = new Float64Array(trace.commands.count);
   let busyUs = 0;
   let freeUs = view.submittedUs[view.kernels[0]];
   for (const row of view.kernels) {
     const submittedUs = view.submittedUs[row];
     if (submittedUs > freeUs) gapsUs[row] = submittedUs - freeUs - blocked.within(freeUs, submittedUs);
-    const workUs = typicalUs.get(name[row]) ?? (durationUs[row] || 0);
+    const workUs = facts.workUs[row] || 0;
     freeUs = Math.max(freeUs, submittedUs) + workUs;
     busyUs += workUs;
   }

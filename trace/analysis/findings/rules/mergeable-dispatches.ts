@@ -18,7 +18,7 @@ export function mergeableDispatches(facts: Facts): Fault[] {
   const { trace } = facts;
   if (trace.info.dependencies !== 'complete' || trace.info.runtime === 'cpu') return [];
   const { rows, runCount } = independentRuns(facts);
-  const typicalUs = medianOf(rows, trace.commands.durationUs);
+  const typicalUs = medianOf(rows, facts.workUs);
   if (rows.length < LEAST_DISPATCHES || (typicalUs ?? 0) > SHORT_US) return [];
   const [commonest] = groupRows(rows, trace.commands.name, trace.strings.length).sort(
     (a, b) => b.length - a.length,

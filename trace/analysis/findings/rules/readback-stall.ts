@@ -24,8 +24,10 @@ export function readbackStall(facts: Facts): Fault[] {
     (stall, index) => stall.nextKernel - (stalls[index - 1]?.nextKernel ?? 0),
   );
   const kernelsEach = quantile(kernelsBetween, 0.5) ?? 0;
+  // Over many kernels the scheduler's noise is in the idle time as much as in theirs, so neither is cleaned.
+  const workUs = kernelsEach <= FEW_KERNELS ? facts.workUs : trace.commands.durationUs;
   const { lostUs, loopUs } =
-    idle === null ? { lostUs: null, loopUs: 0 } : timeLost(facts, stalls, idle.idleBeforeUs);
+    idle === null ? { lostUs: null, loopUs: 0 } : timeLost(facts, stalls, idle.idleBeforeUs, workUs);
   const leastShare = Math.min(AMPLE_SHARE, kernelsEach * SHARE_PER_KERNEL);
   if (lostUs === null ? kernelsEach > FEW_KERNELS : lostUs < loopUs * leastShare) return [];
 
@@ -59,6 +61,7 @@ function timeLost(
   facts: Facts,
   stalls: Drain[],
   idleBeforeUs: Float64Array,
+  workUs: Float64Array,
 ): { lostUs: number; loopUs: number } {
   const { kernels, submittedUs } = facts.view;
   const lostUs = new Float64Array(stalls.length);
@@ -69,7 +72,7 @@ function timeLost(
     for (let row = kernels[nextKernel - 1] + 1; row <= kernels[lastKernel]; row++) {
       // Gaps between the kernels of one submit stay, whatever the host does.
       if (row <= kernels[nextKernel] || submittedUs[row] > submittedUs[row - 1]) idleUs += idleBeforeUs[row];
-      loopUs[stall] += idleBeforeUs[row] + (facts.trace.commands.durationUs[row] || 0);
+      loopUs[stall] += idleBeforeUs[row] + (workUs[row] || 0);
     }
     lostUs[stall] = Math.min(idleUs, waitedUs);
   });

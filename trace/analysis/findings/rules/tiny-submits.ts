@@ -32,18 +32,22 @@ export function tinySubmits(facts: Facts): Fault[] {
       title: 'Many tiny submits',
       message: `${plural(spans.length, 'submit')} carried one or two commands each, and could have joined the submit before.`,
       evidence,
-      fix: 'Record the commands into one encoder and submit once. Give each dispatch its own uniforms, at an offset, if they differ.',
+      fix:
+        trace.info.barriers === 'engine'
+          ? 'Enqueue more commands before each flush() or await, since the engine submits then.'
+          : 'Record the commands into one encoder and submit once. Give each dispatch its own uniforms, at an offset, if they differ.',
       costUs: totalUs(facts, knownValues(spans, trace.spans.durationUs)),
       ...blame(trace, 'spans', spans),
     },
   ];
 }
 
-function submitsThatCouldJoinTheLast({ trace, view, idle }: Facts): {
+function submitsThatCouldJoinTheLast(facts: Facts): {
   spans: Int32Array;
   workUs: Float64Array;
   idleUs: number;
 } {
+  const { trace, view, idle } = facts;
   const { syncs, commands } = trace;
   const spans: number[] = [];
   const workUs: number[] = [];
@@ -63,7 +67,7 @@ function submitsThatCouldJoinTheLast({ trace, view, idle }: Facts): {
     for (; nextRow <= last; nextRow++) {
       if (commands.kind[nextRow] !== CommandKind.upload) count++;
       hasReadback ||= commands.kind[nextRow] === CommandKind.readback;
-      busyUs += commands.durationUs[nextRow] || 0;
+      busyUs += facts.workUs[nextRow] || 0;
       gapsUs += idle?.idleBeforeUs[nextRow] ?? 0;
     }
     const isClose = trace.spans.startUs[span] - previousUs < CLOSE_US;
