@@ -105,6 +105,14 @@ test('a second taker of a key that is out is a cold miss', () => {
   });
 });
 
+test('every entry of a key that was removed is cold again', () => {
+  const round = ['miss a', 'miss a', 'return a', 'return a', 'removal a', 'removal a'];
+  expect(cacheOf([...round, ...round], { policy: 'exclusive', capacity: 40 })).toMatchObject({
+    coldMisses: 4,
+    whatIf: 'exact',
+  });
+});
+
 test('a pool that never evicts is not called too small', () => {
   const log = repeat(20, () => ['miss a', 'return a']);
   expect(analyze(sketch(log, { cache: { policy: 'exclusive' } })).findings).toEqual([]);

@@ -43,6 +43,16 @@ test('memory leaks if it grows with the steps, not while a model loads', () => {
   ).toEqual([]);
 });
 
+test('a ring of buffers in flight is no leak, nor is memory that is freed after the range', () => {
+  const ring = repeat(60, (index) => [
+    `take b${index} ${index * 1000} bytes=65536`,
+    ...(index < 10 ? [] : [`free b${index - 10} ${index * 1000}`]),
+    ...step(index),
+  ]);
+  expect(rulesOf(ring)).toEqual([]);
+  expect(analyze(sketch(ring), { axis: 'time', start: 0, end: 10_000 }).findings).toEqual([]);
+});
+
 test('a leak ranks above a finding that costs time', () => {
   const lines = repeat(10, (index) => [
     `take b${index} ${index * 1000} bytes=65536`,

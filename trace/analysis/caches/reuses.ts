@@ -92,6 +92,10 @@ export function entriesOf(
     let state = keys.get(key[row]);
     if (state === undefined) keys.set(key[row], (state = { entries: [key[row]], taken: 0 }));
     if (kind[row] === CacheEventKind.return) state.taken = Math.max(0, state.taken - 1);
+    if (kind[row] === CacheEventKind.removal) {
+      entries[index] = state.entries.pop() ?? key[row];
+      state.taken = Math.min(state.taken, state.entries.length);
+    }
     if (kind[row] !== CacheEventKind.hit && kind[row] !== CacheEventKind.miss) return;
     entries[index] = state.entries[state.taken++] ??= entryCount++;
   });

@@ -74,12 +74,10 @@ function syncMarks({ syncs }: Trace, kernels: Int32Array, kind: number): Uint8Ar
 
 /** A loop that compiles a shader for each shape repeats too, once the numbers in its shaders are ignored. */
 function repeatsOfFamilies(trace: Trace, kernels: Int32Array, isWaitedAfter: Uint8Array): Repeats | null {
-  if (trace.programs.count < 2) return null;
+  const { programs, commands } = trace;
+  if (programs.count < 2 || !programs.code.some(Boolean)) return null;
   const families = shaderFamilies(trace);
-  const { program } = trace.commands;
-  return repeatsOf(kernels, isWaitedAfter, (row) =>
-    program[row] === NO_ROW ? NO_ROW : families[program[row]],
-  );
+  return repeatsOf(kernels, isWaitedAfter, (row) => families[commands.program[row]] ?? NO_ROW);
 }
 
 /** Where the host's waits repeat with the kernels, they say how long a step is and where it ends. */

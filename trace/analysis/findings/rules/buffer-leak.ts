@@ -1,10 +1,10 @@
 import { plural } from '../../../format/plural.ts';
 import { formatBytes } from '../../../format/units.ts';
-import { NO_ROW, SyncKind } from '../../../model/kinds.ts';
+import { NO_ROW } from '../../../model/kinds.ts';
 import type { Trace } from '../../../model/trace.ts';
-import { allRows, countUpTo, groupRows, rowsOfKind, rowsWhere } from '../../math/rows.ts';
+import { countUpTo, groupRows, rowsWhere } from '../../math/rows.ts';
 import { sumOf } from '../../math/statistics.ts';
-import { enqueuedUs } from '../../view/command-times.ts';
+import { type Progress, progressOf } from '../progress.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
 
 /** Memory that is taken in one go, however much, is set-up. A leak grows between submits. */
@@ -18,11 +18,11 @@ export function bufferLeak(facts: Facts): Fault[] {
   const { trace, memory } = facts;
   const { resource, deltaBytes, location } = trace.allocations;
   const liveBytes = new Float64Array(trace.resources.count);
-  for (const row of memory.changes) liveBytes[resource[row]] += deltaBytes[row];
-  const kept = rowsWhere(memory.takes, (row) => liveBytes[resource[row]] > 0);
-  const sites = groupRows(kept, location, trace.strings.length).filter(
-    (rows) => rows.length >= LEAST_GROWTHS,
-  );
+  for (let row = 0; row < trace.allocations.count; row++) liveBytes[resource[row]] += deltaBytes[row];
+  const sites = groupRows(memory.takes, location, trace.strings.length).flatMap((takes) => {
+    const kept = rowsWhere(takes, (row) => liveBytes[resource[row]] > 0);
+    return kept.length < LEAST_GROWTHS || isRotating(takes, kept) ? [] : [kept];
+  });
   if (sites.length === 0) return [];
 
   const progress = progressOf(trace);
@@ -50,32 +50,9 @@ export function bufferLeak(facts: Facts): Fault[] {
     });
 }
 
-/** Tells how far the work had got at any time. */
-interface Progress {
-  /** Ascending, by row of `trace.commands`. */
-  enqueuedUs: Float64Array;
-  submitsUs: Float64Array;
-  /** By resource: the last command with an edge on it. */
-  lastUse: Int32Array;
-}
-
-function progressOf(trace: Trace): Progress {
-  const { commands, syncs, spans, edges, resources } = trace;
-  const timesUs = new Float64Array(commands.count);
-  for (let row = 0, latestUs = -Infinity; row < commands.count; row++) {
-    const timeUs = enqueuedUs(trace, row);
-    if (timeUs > latestUs) latestUs = timeUs;
-    timesUs[row] = latestUs;
-  }
-  const lastUse = new Int32Array(resources.count).fill(NO_ROW);
-  for (let edge = 0; edge < edges.count; edge++)
-    if (edges.resource[edge] !== NO_ROW) lastUse[edges.resource[edge]] = edges.to[edge];
-  const flushes = rowsOfKind(allRows(syncs.count), syncs.kind, SyncKind.flush);
-  const submitsUs =
-    flushes.length === 0
-      ? timesUs
-      : Float64Array.from(flushes, (sync) => spans.startUs[syncs.span[sync]]).sort();
-  return { enqueuedUs: timesUs, submitsUs, lastUse };
+/** A ring or a bounded cache frees as much as it takes, so what it holds at any time is its newest. */
+function isRotating(takes: Int32Array, kept: Int32Array): boolean {
+  return countUpTo(takes, kept[(kept.length - 1) >> 1]) > (takes.length * 2) / 3;
 }
 
 /** One helper often makes every buffer. What it made before the first submit counts only if its size recurs. */
@@ -95,30 +72,20 @@ function keepsGrowing(
   rows: Int32Array,
 ): boolean {
   const { timeUs, deltaBytes, resource } = trace.allocations;
-  const growthsBetween = (marksUs: Float64Array): number =>
-    new Set(rows.map((row) => countUpTo(marksUs, timeUs[row]))).size;
-  if (growthsBetween(progress.submitsUs) < LEAST_GROWTHS && growthsBetween(progress.enqueuedUs) < MANY)
-    return false;
+  const distinct = (valueOf: (row: number) => number): number => new Set(Array.from(rows, valueOf)).size;
+  const commandsBefore = (row: number): number => countUpTo(progress.enqueuedUs, timeUs[row]);
+  const submitsGrown = distinct((row) => countUpTo(progress.submitsUs, timeUs[row]));
+  if (submitsGrown < LEAST_GROWTHS && distinct(commandsBefore) < MANY) return false;
 
-  const lastGrowth = countUpTo(progress.enqueuedUs, timeUs[rows[rows.length - 1]]);
-  const sizeCount = new Set(Array.from(rows, (row) => deltaBytes[row])).size;
-  const isRepetitive = sizeCount <= rows.length / LEAST_GROWTHS;
-  // A pool fills while a model first runs, and then holds still.
-  const growsToTheEnd = countUpTo(view.commands, lastGrowth) >= (view.commands.length * 2) / 3;
-  const stepsGrown =
-    steps === null
-      ? 0
-      : new Set(
-          rows.map((row) => countUpTo(steps.commandBounds, countUpTo(progress.enqueuedUs, timeUs[row]))),
-        ).size;
-  if (growsToTheEnd)
-    return steps === null
-      ? isRepetitive
-      : stepsGrown >= Math.min(steps.count, LEAST_GROWTHS) || rows.length >= MANY;
-  // It grew in one phase only: a leak if the early buffers were used, and left, before the later ones came.
-  const isAbandoned = (row: number): boolean =>
-    progress.lastUse[resource[row]] !== NO_ROW && progress.lastUse[resource[row]] < lastGrowth;
-  return (
-    isRepetitive && rows.length >= 4 * LEAST_GROWTHS && rows.subarray(0, rows.length >> 1).every(isAbandoned)
-  );
+  const lastGrowth = commandsBefore(rows[rows.length - 1]);
+  const isRepetitive = distinct((row) => deltaBytes[row]) <= rows.length / LEAST_GROWTHS;
+  if (countUpTo(view.commands, lastGrowth) < (view.commands.length * 2) / 3) {
+    // It stopped growing, as a pool does once a model has run. But a pool's buffers stay in use.
+    const lastUses = rows.subarray(0, rows.length >> 1).map((row) => progress.lastUse[resource[row]]);
+    const isAbandoned = lastUses.every((command) => command !== NO_ROW && command < lastGrowth);
+    return isAbandoned && isRepetitive && rows.length >= 4 * LEAST_GROWTHS;
+  }
+  if (steps === null) return isRepetitive;
+  const stepsGrown = distinct((row) => countUpTo(steps.commandBounds, commandsBefore(row)));
+  return stepsGrown >= Math.min(steps.count, LEAST_GROWTHS) || (isRepetitive && rows.length >= MANY);
 }
