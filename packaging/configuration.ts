@@ -28,7 +28,14 @@ export function packagingConfiguration(): Configuration {
   return {
     appId: 'app.queuescope',
     directories: { output: 'release', buildResources: 'packaging' },
-    files: ['dist', 'examples', 'LICENSE', '!dist/types', `!node_modules/webgpu/dist/!(${dawnBuild}){,/**}`],
+    files: [
+      'dist',
+      'examples',
+      'LICENSE',
+      '!dist/types',
+      '!node_modules/{@types,undici-types,zod}{,/**}',
+      `!node_modules/webgpu/dist/!(${dawnBuild}){,/**}`,
+    ],
     asarUnpack: ['package.json', 'dist/node/**', 'dist/page/**', 'examples/**', 'node_modules/**'],
     extraFiles: carriedNode(),
     // Dawn is built for Node, which is where it runs.

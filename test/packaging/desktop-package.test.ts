@@ -70,7 +70,7 @@ it.runIf(hasElectron && process.platform === 'linux')(
         (line) => line.includes('ws://') && resolve(line.slice(line.indexOf('ws://'))),
       ),
     );
-    const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
+    const [context] = (await chromium.connectOverCDP(endpoint, { noDefaults: true })).contexts();
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
     await page.getByTestId('timeline').waitFor({ timeout: 120_000 });
 
