@@ -28,15 +28,18 @@ async function shoot(name: string, colorScheme: 'light' | 'dark'): Promise<void>
   await page.screenshot({ path: join(packageRoot, 'docs', 'images', `${name}.png`) });
 }
 
-/** Zooms the timeline to one step and a little of its neighbours, leaving the figures those of the whole run. */
-async function zoomToStep(): Promise<void> {
+/** Zooms the timeline to a few steps, leaving the figures those of the whole run. */
+async function zoomToSteps(): Promise<void> {
   await page.getByLabel('Analysed part').selectOption('One step');
-  await page.getByLabel('Analysed part').selectOption('Whole run');
+  await page.getByLabel('Step', { exact: true }).fill('130');
+  await page.getByTestId('timeline').press('Escape');
+  for (let click = 0; click < 2; click++) await page.getByRole('button', { name: 'Zoom out' }).click();
+  await page.getByRole('heading', { level: 1 }).click();
 }
 
 try {
   await runToEnd('demo.ts');
-  await zoomToStep();
+  await zoomToSteps();
   await shoot('app-light', 'light');
   await shoot('app-dark', 'dark');
 

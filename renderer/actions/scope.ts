@@ -1,10 +1,14 @@
 import type { Scope, Steps } from '../../trace/analysis/index.ts';
-import { revealScope, setRange } from '../state/index.ts';
+import { currentTrace, revealScope, setRange } from '../state/index.ts';
 
-/** Limits every view to a part of the run, and zooms the timeline to it. */
+/** Limits every view to a part of the run, or with null to all of it, and zooms the timeline to it. */
 export function limitTo(scope: Scope | null): void {
   setRange(scope);
-  if (scope) revealScope(scope);
+  const { bounds, commands } = currentTrace();
+  const whole: Scope = bounds
+    ? { axis: 'time', start: bounds.startUs, end: bounds.endUs }
+    : { axis: 'order', start: 0, end: commands.count };
+  revealScope(scope ?? whole);
 }
 
 /** The step in which a scope starts, or the nearest. */

@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
-import type { Series } from '../../trace/analysis/index.ts';
+import type { EventRef, Series } from '../../trace/analysis/index.ts';
 import { limitTo } from '../actions/scope.ts';
 import { units } from '../components/table-model.ts';
-import { reveal, revealScope } from '../state/index.ts';
+import { currentTrace, reveal, revealScope, useView } from '../state/index.ts';
+import { timeOfEvent } from '../views/event-time.ts';
 import { linearAxis, XyCard, type XyCardProps } from './xy-card.tsx';
 import type { Point } from './xy-chart.tsx';
 
@@ -12,36 +13,12 @@ interface Props extends Omit<XyCardProps, 'points' | 'x'> {
   isRunningTotal?: boolean;
 }
 
-const COARSE_BUCKETS = 30;
-
 const axisNouns = { time: '', order: 'Commands ', lookups: 'Cache events ' };
 
-/** The sums of these values over the buckets so far. */
-export function runningTotals<Values extends object>(
-  series: Series<Values>,
-  keys: (keyof Values)[],
-): Series<Values> {
-  const totals = new Map<keyof Values, number>();
-  const points = series.points.map((point) => {
-    for (const key of keys) totals.set(key, (totals.get(key) ?? 0) + Number(point[key]));
-    return { ...point, ...Object.fromEntries(totals) };
-  });
-  return { ...series, points };
-}
-
-/** Joins neighbouring buckets by adding these values, since a hundred thin bars read as noise. */
-export function coarsened<Values extends object>(
-  series: Series<Values>,
-  keys: (keyof Values)[],
-): Series<Values> {
-  const stride = Math.ceil(series.points.length / COARSE_BUCKETS);
-  const points = [];
-  for (let first = 0; first < series.points.length; first += stride) {
-    const group = series.points.slice(first, first + stride);
-    const last = runningTotals({ ...series, points: group }, keys).points[group.length - 1];
-    points.push({ ...last, start: group[0].start });
-  }
-  return { ...series, points };
+/** NaN if the event has no place on this axis. */
+function placeOn(axis: Series<object>['axis'], event: EventRef): number {
+  if (axis === 'time') return timeOfEvent(currentTrace(), event);
+  return event.table === (axis === 'order' ? 'commands' : 'cacheEvents') ? event.row : NaN;
 }
 
 /** A chart along the run. A click shows that part on the timeline, and a drag limits every view to it. */
@@ -53,6 +30,9 @@ export function SeriesCard({
   const [first, last] = [buckets[0], buckets[buckets.length - 1]];
   const unit = axis === 'time' ? 'us' : 'count';
   const { format } = units[unit];
+  const selectedX = useView(({ selection }) => selection && placeOn(axis, selection));
+  const isInView =
+    first !== undefined && selectedX !== null && selectedX >= first.start && selectedX <= last.end;
   const zeros = Object.fromEntries(card.plots.map(({ key }) => [key, card.unit === 'fraction' ? null : 0]));
   let points: Point[] = [];
   if (first && isRunningTotal)
@@ -79,6 +59,7 @@ export function SeriesCard({
       points={points}
       isStepped={!isRunningTotal}
       x={linearAxis(first?.start ?? 0, last?.end ?? 0, unit, describe)}
+      markers={isInView ? [{ x: selectedX, label: 'selected', hasLowLabel: true }] : []}
       onPick={onPick}
     />
   );

@@ -18,9 +18,9 @@ export function ticksWithin(low: number, high: number, count: number, unit: Unit
 }
 
 /** Round values from zero up to one that is at least `high`. */
-export function ticksCovering(high: number, unit: Unit): number[] {
+export function ticksCovering(high: number, mostSteps: number, unit: Unit): number[] {
   if (unit === 'fraction') return [0, 0.5, 1];
   if (!(high > 0)) return [0, 1];
-  const step = roundStep(high / 4, unit);
+  const step = roundStep(high / mostSteps, unit);
   return Array.from({ length: Math.ceil(high / step) + 1 }, (_, index) => index * step);
 }

@@ -6,7 +6,7 @@ import { XyChart } from './lazy-charts.ts';
 import { ticksWithin } from './ticks.ts';
 import type { XAxisSpec, XyChartProps } from './xy-chart.tsx';
 
-const TICK_SPACING_PX = 64;
+const TICK_SPACING_PX = 52;
 
 export type XyCardProps = XyChartProps & Omit<CardProps, 'children'>;
 

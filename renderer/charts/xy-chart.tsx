@@ -89,7 +89,11 @@ function PointTooltip({ chart, index }: { chart: XyChartProps; index: number }):
 export function XyChart(props: XyChartProps & ChartSize): ReactElement {
   const { title, points, plots, unit, x, isStepped, markers = [], onPick, width, height } = props;
   const [drag, setDrag] = useState<[from: number, to: number] | null>(null);
-  const yTicks = ticksCovering(highestOf(points, plots), unit);
+  const yTicks = ticksCovering(
+    highestOf(points, plots),
+    Math.max(2, Math.min(6, Math.floor(height / 28))),
+    unit,
+  );
   const yLabelPx = 18 + 6.2 * Math.max(...yTicks.map((tick) => units[unit].format(tick).length));
   const [low, high] = [points[0].x, points[points.length - 1].x];
   const middle = x.isLogarithmic ? Math.sqrt(low * high) : (low + high) / 2;
@@ -141,7 +145,7 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
           yAxisId="rate"
           orientation="right"
           domain={[0, 1]}
-          ticks={ticksCovering(1, 'fraction')}
+          ticks={ticksCovering(1, 2, 'fraction')}
           tickFormatter={(rate) => units.fraction.format(rate)}
           width={46}
         />

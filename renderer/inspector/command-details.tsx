@@ -102,8 +102,12 @@ export function CommandDetails({ row }: { row: number }): ReactElement {
   );
   return (
     <>
-      <Section title="Why it waited" basis={waited || barrier ? 'modelled' : 'unknown'}>
-        <p className={waited ? undefined : 'muted'}>{waited?.text ?? 'The source has too little to say.'}</p>
+      <Section title="Why it waited" basis={waited || barrier?.forcedBy ? 'modelled' : 'unknown'}>
+        {waited ? (
+          <p>{waited.text}</p>
+        ) : (
+          !barrier && <p className="muted">The source has too little to say.</p>
+        )}
         {waited?.on && <EventLink event={waited.on} />}
         {barrier && (
           <p className="barrier-note">

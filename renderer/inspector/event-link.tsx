@@ -6,6 +6,7 @@ import { CacheEventKind, kindNames } from '../../trace/model/kinds.ts';
 import { currentTrace, reveal } from '../state/index.ts';
 import { commandName } from '../timeline/describe.ts';
 import { CommandName } from '../views/command-name.tsx';
+import { timeOfEvent } from '../views/event-time.ts';
 
 export const cacheEventNames = kindNames(CacheEventKind);
 
@@ -24,10 +25,10 @@ export function eventName({ table, row }: EventRef): string {
 }
 
 /** Its stamp, or its time. */
-function placeOf({ table, row }: EventRef): string {
+function placeOf(event: EventRef): string {
   const trace = currentTrace();
-  if (table === 'commands') return `#${trace.commands.stamp[row]}`;
-  const timeUs = table === 'spans' ? trace.spans.startUs[row] : trace[table].timeUs[row];
+  if (event.table === 'commands') return `#${trace.commands.stamp[event.row]}`;
+  const timeUs = timeOfEvent(trace, event);
   return Number.isNaN(timeUs) ? '' : `at ${formatDuration(timeUs)}`;
 }
 

@@ -3,6 +3,7 @@ import { formatBytes, formatCount, formatDuration, formatPercent } from '../../t
 import type { TabName } from '../actions/ui-state.ts';
 import type { FigureProps } from '../components/figure.tsx';
 import { shareOf } from '../components/share-column.tsx';
+import { currentTrace } from '../state/index.ts';
 import { barrierBasis, cacheBasis, deviceName } from '../views/wording.ts';
 
 /** Each with the tab that explains it. */
@@ -10,6 +11,7 @@ export function headlineFigures(analysis: Analysis): (FigureProps & { tab: TabNa
   const { time, gpu, kernels, barriers, caches, memory } = analysis;
   const hits = caches.reduce((sum, cache) => sum + cache.hits, 0);
   const misses = caches.reduce((sum, cache) => sum + cache.misses, 0);
+  const lacksKernels = kernels.count === 0 && currentTrace().lacks.some(({ topic }) => topic === 'kernels');
   return [
     { tab: 'Overview', label: 'Wall time', value: formatDuration(time?.wallUs ?? null) },
     {
@@ -22,8 +24,8 @@ export function headlineFigures(analysis: Analysis): (FigureProps & { tab: TabNa
     {
       tab: 'Kernels',
       label: 'Kernels',
-      value: formatCount(kernels.count),
-      detail: kernels.timeUs === null ? undefined : formatDuration(kernels.timeUs),
+      value: formatCount(lacksKernels ? null : kernels.count),
+      detail: !kernels.timeUs ? undefined : formatDuration(kernels.timeUs),
     },
     {
       tab: 'Barriers',

@@ -6,6 +6,11 @@ import { IconButton } from '../components/icon-button.tsx';
 import { attempt } from '../components/toast.tsx';
 import { useSession } from '../state/index.ts';
 
+/** Whole sentences, about two lines of them. */
+function openingOf(description: string): string {
+  return /^.{50,}?\.(?= [A-Z])/s.exec(description)?.[0] ?? description;
+}
+
 export function ExampleList(): ReactElement {
   const examples = useSession(({ session }) => session!.examples);
   return (
@@ -22,8 +27,8 @@ export function ExampleList(): ReactElement {
             }}
           >
             <Play role="img" aria-label="Run" />
-            <strong className="truncate">{title}</strong>
-            <span className="muted">{description}</span>
+            <strong>{title}</strong>
+            <span className="muted">{openingOf(description)}</span>
           </button>
           <IconButton
             icon={PencilLine}

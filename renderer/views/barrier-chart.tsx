@@ -1,7 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import type { BarrierCounts } from '../../trace/analysis/index.ts';
 import { formatCount } from '../../trace/format/units.ts';
-import { coarsened, runningTotals, SeriesCard } from '../charts/series-card.tsx';
+import { SeriesCard } from '../charts/series-card.tsx';
+import { coarsened, runningTotals } from '../charts/series.ts';
 import type { Plot } from '../charts/xy-chart.tsx';
 import { hasData, NoDataCard } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';

@@ -35,7 +35,7 @@ const columns: Column<BarrierCause>[] = [
   {
     title: 'Avoidable',
     widthPx: 108,
-    value: ({ avoidable }) => words(avoidable),
+    value: ({ from, avoidable }) => (from === null ? null : words(avoidable)),
     cell: ({ avoidable }) => (
       <span className={avoidable === 'no' ? 'muted' : 'badge warning'}>{words(avoidable)}</span>
     ),

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import type { CacheStats, Series } from '../../trace/analysis/index.ts';
 import { formatCount, formatPercent } from '../../trace/format/units.ts';
-import { coarsened, runningTotals, SeriesCard } from '../charts/series-card.tsx';
+import { SeriesCard } from '../charts/series-card.tsx';
+import { coarsened, runningTotals } from '../charts/series.ts';
 import { XyCard } from '../charts/xy-card.tsx';
 import type { Plot } from '../charts/xy-chart.tsx';
 import { shareOf } from '../components/share-column.tsx';
@@ -12,10 +13,13 @@ const CHARTED_CACHES = 4;
 
 /** The hit rate so far of the caches that are used most. */
 export function HitRateChart({ caches }: { caches: CacheStats[] }): ReactElement {
-  if (caches.length === 0) return <NoDataCard title="Caches" area="caches" topic="caches" />;
+  if (caches.every(({ hitRate }) => hitRate === null))
+    return <NoDataCard title="Caches" area="caches" topic="caches" />;
   const busiest = caches.toSorted((a, b) => b.hits + b.misses - a.hits - a.misses).slice(0, CHARTED_CACHES);
   const { axis } = busiest[0].overTime;
-  const charted = caches.filter((cache) => busiest.includes(cache) && cache.overTime.axis === axis);
+  const charted = caches.filter(
+    (cache) => busiest.includes(cache) && cache.hitRate !== null && cache.overTime.axis === axis,
+  );
   const byEnd = new Map<number, Series<object>['points'][number]>();
   for (const [index, cache] of charted.entries()) {
     for (const { start, end, hits, misses } of runningTotals(cache.overTime, ['hits', 'misses']).points) {

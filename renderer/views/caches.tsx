@@ -5,7 +5,7 @@ import { DataTable } from '../components/data-table.tsx';
 import { Figure, type FigureProps } from '../components/figure.tsx';
 import { shareColumn } from '../components/share-column.tsx';
 import type { Column } from '../components/table-model.ts';
-import { reveal } from '../state/index.ts';
+import { currentTrace, reveal, useView } from '../state/index.ts';
 import { LookupChart, WhatIfChart } from './cache-charts.tsx';
 import { NoData } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
@@ -93,13 +93,19 @@ function CacheFigures({ cache }: { cache: CacheStats }): ReactElement {
 }
 
 export function CachesView({ analysis: { caches } }: ViewProps): ReactElement {
-  const [name, setName] = useState<string | null>(null);
+  const selected = useView(({ selection }) => {
+    const { cacheEvents, strings } = currentTrace();
+    return selection?.table === 'cacheEvents' ? strings[cacheEvents.cache[selection.row]] : null;
+  });
+  // The cache that was last clicked here, or whose event was last selected anywhere.
+  const [choice, setChoice] = useState({ name: selected, selected });
+  if (selected !== choice.selected) setChoice({ name: selected ?? choice.name, selected });
   const costliest = useMemo(
     () => caches.toSorted((a, b) => (b.capacityMissCostUs ?? 0) - (a.capacityMissCostUs ?? 0))[0],
     [caches],
   );
   if (caches.length === 0) return <NoData topic="caches" />;
-  const cache = caches.find((cache) => cache.name === name) ?? costliest;
+  const cache = caches.find((cache) => cache.name === choice.name) ?? costliest;
   return (
     <div className="card-grid caches-view">
       <CacheFigures cache={cache} />
@@ -110,7 +116,7 @@ export function CachesView({ analysis: { caches } }: ViewProps): ReactElement {
           columns={cacheColumns}
           keyOf={(cache) => cache.name}
           selectedKey={cache.name}
-          onSelect={(cache) => setName(cache.name)}
+          onSelect={(cache) => setChoice({ name: cache.name, selected })}
         />
         <DataTable
           title="By thread"

@@ -16,8 +16,8 @@ import { EmptyState } from '../components/empty-state.tsx';
 import { KernelName } from '../components/kernel-name.tsx';
 import { type Column, type Unit, units } from '../components/table-model.ts';
 import { isLive, useAnalysis, useRuns, useSession } from '../state/index.ts';
+import { findingColumns } from './finding-columns.tsx';
 import { showKernel } from './kernels.tsx';
-import { findingColumns } from './overview.tsx';
 
 const tones: Record<string, string> = {
   better: 'good',

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import type { MemoryGroup, TransferTotals } from '../../trace/analysis/index.ts';
 import { formatBytes, formatCount, formatDuration } from '../../trace/format/units.ts';
-import { runningTotals, SeriesCard } from '../charts/series-card.tsx';
+import { SeriesCard } from '../charts/series-card.tsx';
+import { runningTotals } from '../charts/series.ts';
 import type { Plot } from '../charts/xy-chart.tsx';
 import { DataTable } from '../components/data-table.tsx';
 import { Figure } from '../components/figure.tsx';
@@ -38,7 +39,8 @@ function TransferFigure({ label, totals }: { label: string; totals: TransferTota
 }
 
 export function MemoryView({ analysis: { memory, transfers } }: ViewProps): ReactElement {
-  const hasTransfers = Boolean(transfers.uploads.bytes || transfers.readbacks.bytes);
+  const plots = transferPlots.filter((_, index) => [transfers.uploads, transfers.readbacks][index].bytes);
+  const hasTransfers = plots.length > 0;
   const hasMemory = memory.peakBytes !== null;
   if (!hasMemory && !hasTransfers) return <NoData topic="memory" />;
   const { peakAllocation } = memory;
@@ -83,7 +85,7 @@ export function MemoryView({ analysis: { memory, transfers } }: ViewProps): Reac
           basis="measured"
           series={runningTotals(transfers.overTime, ['uploadBytes', 'readbackBytes'])}
           isRunningTotal
-          plots={transferPlots}
+          plots={plots}
           unit="bytes"
         />
       )}

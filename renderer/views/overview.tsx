@@ -1,25 +1,23 @@
 import type { ReactElement } from 'react';
-import type { Finding, Kernels } from '../../trace/analysis/index.ts';
+import type { Kernels } from '../../trace/analysis/index.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { formatCount, formatDuration, formatPercent } from '../../trace/format/units.ts';
-import { findingKey, formatSaving, showFinding } from '../actions/findings.ts';
+import { findingKey, showFinding } from '../actions/findings.ts';
 import { ChartCard } from '../charts/chart-card.tsx';
 import { RankChart } from '../charts/lazy-charts.ts';
 import { DataTable } from '../components/data-table.tsx';
-import { SeverityIcon } from '../components/severity-icon.tsx';
 import { shareOf } from '../components/share-column.tsx';
-import type { Column } from '../components/table-model.ts';
 import { kernelColour } from '../theme/palette.ts';
 import { BarrierChart } from './barrier-chart.tsx';
 import { HitRateChart } from './cache-charts.tsx';
 import { showKernel } from './kernels.tsx';
 import { hasData, NoDataCard, type Topic } from './no-data.tsx';
 import { CriticalPathTable } from './critical-path-table.tsx';
+import { findingColumns } from './finding-columns.tsx';
 import { GapTable, IdleChart } from './idle-cards.tsx';
 import { StepChart } from './step-chart.tsx';
 import { TimeBar } from './time-bar.tsx';
 import type { ViewProps } from './with-analysis.tsx';
-import { shortLocation } from './wording.ts';
 
 const MOST_RANKS = 16;
 
@@ -46,50 +44,32 @@ function TopKernels({ kernels }: { kernels: Kernels }): ReactElement {
   );
 }
 
-export const findingColumns: Column<Finding>[] = [
-  {
-    title: 'Finding',
-    value: (finding) => finding.title,
-    cell: ({ severity, title }) => (
-      <span className="named">
-        <SeverityIcon severity={severity} />
-        <span className="truncate">{title}</span>
-      </span>
-    ),
-  },
-  {
-    title: 'Source',
-    widthPx: 130,
-    value: (finding) => finding.source,
-    cell: ({ source }) => shortLocation(source!),
-  },
-  { title: 'Saves', widthPx: 76, value: formatSaving },
-];
-
 export function Overview({ analysis }: ViewProps): ReactElement {
-  const { info, time, findings, steps } = analysis;
+  const { info, time, findings, steps, commandCount } = analysis;
   // A log that can never have a topic gives its room to what it has. Its own tab says why it is empty.
   const shows = (topic: Topic): boolean => info.format === 'queuescope' || hasData(topic, analysis);
   return (
     <div className="overview">
-      {time && <TimeBar time={time} />}
-      {shows('barriers') && <BarrierChart analysis={analysis} isBrief />}
-      {shows('caches') && <HitRateChart caches={analysis.caches} />}
-      <TopKernels kernels={analysis.kernels} />
-      <IdleChart analysis={analysis} />
-      {steps && <StepChart steps={steps} />}
-      {findings.length > 0 && (
-        <DataTable
-          title="Findings"
-          basis="modelled"
-          rows={findings}
-          columns={findingColumns}
-          keyOf={findingKey}
-          onSelect={showFinding}
-        />
-      )}
-      <GapTable analysis={analysis} />
-      <CriticalPathTable analysis={analysis} />
+      {time && commandCount > 0 && <TimeBar time={time} />}
+      <div className="overview-cards">
+        {shows('barriers') && <BarrierChart analysis={analysis} isBrief />}
+        {shows('caches') && <HitRateChart caches={analysis.caches} />}
+        <TopKernels kernels={analysis.kernels} />
+        <IdleChart analysis={analysis} />
+        {steps && <StepChart steps={steps} />}
+        {findings.length > 0 && (
+          <DataTable
+            title="Findings"
+            basis="modelled"
+            rows={findings}
+            columns={findingColumns}
+            keyOf={findingKey}
+            onSelect={showFinding}
+          />
+        )}
+        <GapTable analysis={analysis} />
+        <CriticalPathTable analysis={analysis} />
+      </div>
     </div>
   );
 }

@@ -1,7 +1,20 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, openSync, readFileSync } from 'node:fs';
+import { Socket } from 'node:net';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
-import { button, expectText, headline, openByPath, openPage, PATIENCE, region, runStatus } from './page.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '../support/environment.ts';
+import {
+  button,
+  expectText,
+  headline,
+  loaded,
+  openByPath,
+  openPage,
+  PATIENCE,
+  region,
+  runStatus,
+} from './page.ts';
 import { oneDnnLine, writeSample, writeScratch } from './sample-recording.ts';
 
 test('a typed path is completed, a wrong one explained, and an opened one remembered', async () => {
@@ -89,3 +102,44 @@ test('a page that loses its server says so and keeps the run', async () => {
   await expectText(page.getByRole('alert')).toMatch(/connect|server/i);
   await expectText(headline(page, 'Kernels')).toContain('30 4.5 ms');
 });
+
+test('an upload shows its progress and can be cancelled', async () => {
+  const { page } = await openPage();
+  // Holds back every piece but the first, as a slow disk would.
+  await page.evaluate(`{
+    const slice = File.prototype.slice;
+    const released = new Promise((resolve) => (window.release = resolve));
+    File.prototype.slice = function (start, end) {
+      const piece = slice.call(this, start, end);
+      return start === 0 ? piece : { arrayBuffer: () => released.then(() => piece.arrayBuffer()) };
+    };
+  }`);
+  await button(page, 'Open…').click();
+  await page.locator('input[type=file]').setInputFiles(writeScratch('slow.log', new Uint8Array(2 ** 23)));
+  await expectText(page.locator('main[aria-busy=true] .progress')).toBe('Copying slow.log 50% Cancel');
+  await button(page, 'Cancel').click();
+  await page.evaluate('release()');
+  await loaded(page);
+  expect(await page.title()).toBe('Queuescope');
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a log is shown before its end, and cancelling keeps what was read',
+  async () => {
+    const pipe = join(scratchFolder(), 'endless.log');
+    execFileSync('mkfifo', [pipe]);
+    const { page } = await openPage();
+    // Opened for reading too, so that neither opening nor writing waits for the other end.
+    const writer = new Socket({ fd: openSync(pipe, 'r+'), readable: false });
+    onTestFinished(() => void writer.destroy());
+    writer.write(oneDnnLine('matmul', 1).repeat(100_000));
+    await button(page, 'Open…').click();
+    await openByPath(page, pipe);
+    await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured [1-9]/);
+    expect(await page.title()).toBe('endless.log – Queuescope');
+    await button(page.locator('main[aria-busy=true]'), 'Cancel').click();
+    await loaded(page);
+    await expectText(page.getByRole('alert')).toContain('Cut short');
+    await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured [1-9]/);
+  },
+);

@@ -54,8 +54,8 @@ test('a copied table holds no formula, open quote or stray separator, and number
 
 test('ticks are round in their unit', () => {
   expect(ticksWithin(130, 990, 5, 'us')).toEqual([200, 400, 600, 800]);
-  expect(ticksCovering(2, 'count')).toEqual([0, 1, 2]);
-  expect(ticksCovering(3000, 'bytes')).toEqual([0, 1024, 2048, 3072]);
+  expect(ticksCovering(2, 4, 'count')).toEqual([0, 1, 2]);
+  expect(ticksCovering(3000, 4, 'bytes')).toEqual([0, 1024, 2048, 3072]);
 });
 
 test("a record's long numbers are shown as written", () => {

@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
@@ -198,4 +201,27 @@ test("the editor's text survives a killed app, and an example replaces it only w
   await edit.click();
   await button(page, 'Replace').click();
   await expectText(page.locator('.cm-content')).toContain("from 'queuescope'");
+});
+
+test('a page is profiled from its URL, with its console as output', async () => {
+  const html = `<script type="module">
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const module = device.createShaderModule({ code: '@compute @workgroup_size(1) fn main() {}' });
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(device.createComputePipeline({ label: 'idle', layout: 'auto', compute: { module } }));
+    for (let i = 0; i < 4; i++) pass.dispatchWorkgroups(1);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    console.log('four dispatches sent');
+  </script>`;
+  const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end(html));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void site.close());
+  const { page } = await openPage();
+  await runScript(page, `127.0.0.1:${(site.address() as AddressInfo).port}`);
+  await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured 4\b/);
+  await expectText(await showTab(page, 'Output')).toContain('four dispatches sent');
+  await button(page, 'Stop').click();
+  await expectText(runStatus(page)).toBe('Stopped');
 });
