@@ -24,3 +24,18 @@ export function ticksCovering(high: number, mostSteps: number, unit: Unit): numb
   const step = roundStep(high / mostSteps, unit);
   return Array.from({ length: Math.ceil(high / step) + 1 }, (_, index) => index * step);
 }
+
+/** Round values along a logarithmic axis: the finest set of which at most `count` fall within it. */
+export function logarithmicTicks(low: number, high: number, count: number): number[] {
+  const first = Math.floor(Math.log10(low));
+  const powers = Array.from(
+    { length: Math.floor(Math.log10(high)) - first + 1 },
+    (_, index) => 10 ** (first + index),
+  );
+  const sets = [[1, 2, 5], [1, 3], [1]].map((multiples) =>
+    powers
+      .flatMap((power) => multiples.map((multiple) => multiple * power))
+      .filter((x) => x >= low && x <= high),
+  );
+  return sets.find((ticks) => ticks.length <= count) ?? sets[2].filter((_, index) => index % 2 === 0);
+}

@@ -3,10 +3,11 @@ import type { CardProps } from '../components/card.tsx';
 import { type Unit, units } from '../components/table-model.ts';
 import { ChartCard } from './chart-card.tsx';
 import { XyChart } from './lazy-charts.ts';
-import { ticksWithin } from './ticks.ts';
+import { logarithmicTicks, ticksWithin } from './ticks.ts';
 import type { XAxisSpec, XyChartProps } from './xy-chart.tsx';
 
 const TICK_SPACING_PX = 52;
+const LOG_TICK_SPACING_PX = 46;
 
 export type XyCardProps = XyChartProps & Omit<CardProps, 'children'>;
 
@@ -34,4 +35,14 @@ export function linearAxis(
     format: (x) => (origin === 0 || x === origin ? format(x) : `+${format(x - origin)}`),
     describe,
   };
+}
+
+export function logarithmicAxis(
+  low: number,
+  high: number,
+  unit: Unit,
+  describe: XAxisSpec['describe'],
+): XAxisSpec {
+  const ticks = (widthPx: number): number[] => logarithmicTicks(low, high, widthPx / LOG_TICK_SPACING_PX);
+  return { ticks, format: units[unit].format, describe, isLogarithmic: true };
 }

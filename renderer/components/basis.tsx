@@ -9,11 +9,6 @@ const meanings = {
 
 export type Basis = keyof typeof meanings;
 
-/** `basis`, unless there is no figure for it to describe. */
-export function basisOf(value: unknown, basis: Basis = 'measured'): Basis {
-  return value === null || value === undefined ? 'unknown' : basis;
-}
-
 /** Says how a figure was come by. */
 export function BasisLabel({ basis }: { basis: Basis }): ReactElement {
   return (

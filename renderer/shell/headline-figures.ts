@@ -11,6 +11,7 @@ export function headlineFigures(analysis: Analysis): (FigureProps & { tab: TabNa
   const { time, gpu, kernels, barriers, caches, memory } = analysis;
   const hits = caches.reduce((sum, cache) => sum + cache.hits, 0);
   const misses = caches.reduce((sum, cache) => sum + cache.misses, 0);
+  const atLeast = barriers.isLowerBound ? '≥' : '';
   const lacksKernels = kernels.count === 0 && currentTrace().lacks.some(({ topic }) => topic === 'kernels');
   return [
     { tab: 'Overview', label: 'Wall time', value: formatDuration(time?.wallUs ?? null) },
@@ -35,7 +36,7 @@ export function headlineFigures(analysis: Analysis): (FigureProps & { tab: TabNa
       detail:
         barriers.needed === null
           ? 'issued'
-          : `${formatCount(barriers.needed)} needed · ${formatCount(barriers.minimum)} minimum`,
+          : `${atLeast}${formatCount(barriers.needed)} needed · ${atLeast}${formatCount(barriers.minimum)} minimum`,
       isDetailModelled: barriers.needed !== null,
       help: 'Issued, then what this order needs and the fewest for any order, both modelled from the dependencies',
     },

@@ -3,7 +3,7 @@ import type { CacheStats, Series } from '../../trace/analysis/index.ts';
 import { formatCount, formatPercent } from '../../trace/format/units.ts';
 import { SeriesCard } from '../charts/series-card.tsx';
 import { coarsened, runningTotals } from '../charts/series.ts';
-import { XyCard } from '../charts/xy-card.tsx';
+import { logarithmicAxis, XyCard } from '../charts/xy-card.tsx';
 import type { Plot } from '../charts/xy-chart.tsx';
 import { shareOf } from '../components/share-column.tsx';
 import { NoDataCard } from './no-data.tsx';
@@ -97,11 +97,6 @@ export function WhatIfChart({ cache }: { cache: CacheStats }): ReactElement {
   const last = points.at(-1);
   // The curve is flat once every key fits.
   if (last && now && now.x > last.x) points.push({ ...last, x: now.x });
-  const doublings = Math.floor(Math.log2(points.at(-1)?.x ?? 1));
-  const ticks = (widthPx: number): number[] => {
-    const stride = Math.ceil(((doublings + 1) * 40) / Math.max(40, widthPx));
-    return Array.from({ length: Math.floor(doublings / stride) + 1 }, (_, index) => 2 ** (index * stride));
-  };
   const describe = (index: number): string =>
     `Capacity ${formatCount(points[index].x)}: ${formatCount((points[index].lru ?? 0) * lookups)} hits`;
   return (
@@ -117,7 +112,7 @@ export function WhatIfChart({ cache }: { cache: CacheStats }): ReactElement {
       points={points}
       plots={whatIfPlots}
       unit="fraction"
-      x={{ ticks, format: formatCount, describe, isLogarithmic: true }}
+      x={logarithmicAxis(1, points.at(-1)?.x ?? 1, 'count', describe)}
       markers={now && now.x > 0 ? [{ ...now, hasLowLabel: true }] : []}
     />
   );

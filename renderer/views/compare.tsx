@@ -11,13 +11,13 @@ import {
 import { formatPercent } from '../../trace/format/units.ts';
 import { perform } from '../actions/commands.ts';
 import { findingKey, showFinding } from '../actions/findings.ts';
+import { showKernel } from '../actions/kernels.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { EmptyState } from '../components/empty-state.tsx';
 import { KernelName } from '../components/kernel-name.tsx';
 import { type Column, type Unit, units } from '../components/table-model.ts';
 import { isLive, useAnalysis, useRuns, useSession } from '../state/index.ts';
 import { findingColumns } from './finding-columns.tsx';
-import { showKernel } from './kernels.tsx';
 
 const tones: Record<string, string> = {
   better: 'good',

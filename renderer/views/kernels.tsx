@@ -1,25 +1,18 @@
 import { type ReactElement, useMemo } from 'react';
 import type { KernelStats } from '../../trace/analysis/index.ts';
 import { shortName } from '../../trace/format/short-name.ts';
-import { formatCount, formatDuration } from '../../trace/format/units.ts';
-import { linearAxis, XyCard } from '../charts/xy-card.tsx';
-import { basisOf } from '../components/basis.tsx';
-import { Card } from '../components/card.tsx';
+import { formatCount } from '../../trace/format/units.ts';
+import { showKernel } from '../actions/kernels.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { KernelName } from '../components/kernel-name.tsx';
 import { shareColumn, shareOf } from '../components/share-column.tsx';
 import type { Column } from '../components/table-model.ts';
-import { currentTrace, reveal, setHighlight, useView } from '../state/index.ts';
+import { currentTrace, useView } from '../state/index.ts';
 import { kernelColour } from '../theme/palette.ts';
 import { commandName } from '../timeline/describe.ts';
+import { Histogram } from './histogram.tsx';
 import { NoData } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
-
-/** Marks every run of the kernel on the timeline, and goes to one. */
-export function showKernel({ name }: KernelStats, row: number): void {
-  setHighlight({ by: 'name', name });
-  reveal({ table: 'commands', row });
-}
 
 /** The full name follows the short one, which several kernels may share. */
 function NameCell({ name }: { name: string }): ReactElement {
@@ -44,61 +37,6 @@ function columnsOf(totalUs: number | null): Column<KernelStats>[] {
     { title: 'Median', unit: 'us', value: (kernel) => kernel.medianUs },
     { title: 'p95', unit: 'us', value: (kernel) => kernel.p95Us },
   ];
-}
-
-function Histogram({ kernel }: { kernel: KernelStats }): ReactElement {
-  const { name, histogram, minUs, maxUs, medianUs, p95Us, slowestCommand, timedCount } = kernel;
-  const card = { title: 'Durations', area: 'chart', basis: basisOf(minUs) };
-  if (minUs === null || maxUs === null || slowestCommand === null) {
-    return (
-      <Card {...card}>
-        <NoData topic="times" />
-      </Card>
-    );
-  }
-  // Runs that all took the same time get one bin of some width.
-  const counts = maxUs > minUs ? histogram : [timedCount];
-  const binUs = (maxUs - minUs) / counts.length || minUs / 10 || 1;
-  const points = [...counts, counts.at(-1)!].map((runs, bin) => ({ x: minUs + bin * binUs, runs }));
-  const describe = (index: number): string => {
-    const bin = Math.min(index, counts.length - 1);
-    return `${formatDuration(points[bin].x)} to ${formatDuration(points[bin + 1].x)}`;
-  };
-  return (
-    <XyCard
-      {...card}
-      actions={
-        <button
-          type="button"
-          className="button quiet link"
-          onClick={() => showKernel(kernel, slowestCommand)}
-        >
-          Slowest
-        </button>
-      }
-      points={points}
-      plots={[
-        {
-          key: 'runs',
-          label: shortName(name),
-          value: `${formatCount(timedCount)} timed, ${formatDuration(minUs)} to ${formatDuration(maxUs)}`,
-          colour: kernelColour(name),
-          shape: 'stack',
-        },
-      ]}
-      unit="count"
-      isStepped
-      x={linearAxis(minUs, points.at(-1)!.x, 'us', describe)}
-      markers={
-        timedCount > 1
-          ? [
-              { x: medianUs!, label: 'median' },
-              { x: p95Us!, label: 'p95' },
-            ]
-          : []
-      }
-    />
-  );
 }
 
 export function KernelsView({ analysis: { kernels } }: ViewProps): ReactElement {

@@ -93,6 +93,7 @@ export function MemoryView({ analysis: { memory, transfers } }: ViewProps): Reac
         <DataTable
           title="Memory by label"
           area="table"
+          empty="The source gives totals, not single allocations."
           rows={memory.byLabel}
           columns={columns}
           keyOf={(group) => String(group.firstAllocation)}

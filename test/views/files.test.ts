@@ -131,8 +131,12 @@ test.skipIf(process.platform === 'win32')(
     const { page } = await openPage();
     // Opened for reading too, so that neither opening nor writing waits for the other end.
     const writer = new Socket({ fd: openSync(pipe, 'r+'), readable: false });
-    onTestFinished(() => void writer.destroy());
-    writer.write(oneDnnLine('matmul', 1).repeat(100_000));
+    const trickle = setInterval(() => writer.write(oneDnnLine('matmul', 1)), 50);
+    onTestFinished(() => {
+      clearInterval(trickle);
+      writer.destroy();
+    });
+    writer.write(oneDnnLine('matmul', 1).repeat(40_000));
     await button(page, 'Open…').click();
     await openByPath(page, pipe);
     await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured [1-9]/);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { joinArguments, splitArguments } from '../../renderer/actions/arguments.ts';
-import { ticksCovering, ticksWithin } from '../../renderer/charts/ticks.ts';
+import { logarithmicTicks, ticksCovering, ticksWithin } from '../../renderer/charts/ticks.ts';
 import { arrangeRows, type Column, tableAsText } from '../../renderer/components/table-model.ts';
 import { recordFields } from '../../renderer/inspector/record-fields.ts';
 import { kernelColour, kernelPalette } from '../../renderer/theme/palette.ts';
@@ -54,6 +54,7 @@ test('a copied table holds no formula, open quote or stray separator, and number
 
 test('ticks are round in their unit', () => {
   expect(ticksWithin(130, 990, 5, 'us')).toEqual([200, 400, 600, 800]);
+  expect(logarithmicTicks(2, 400, 5)).toEqual([3, 10, 30, 100, 300]);
   expect(ticksCovering(2, 4, 'count')).toEqual([0, 1, 2]);
   expect(ticksCovering(3000, 4, 'bytes')).toEqual([0, 1024, 2048, 3072]);
 });

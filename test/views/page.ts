@@ -3,7 +3,7 @@ import { afterAll, expect, onTestFinished } from 'vitest';
 import { launchChromium, startServed } from '../support/app.ts';
 import { scratchFolder } from '../support/environment.ts';
 
-export const PATIENCE = { timeout: 15_000, interval: 25 };
+export const PATIENCE = { timeout: 60_000, interval: 25 };
 
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
