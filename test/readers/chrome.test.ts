@@ -66,6 +66,14 @@ describe('Kineto', () => {
     expect(lacksOf(trace)).toContain('enable_cuda_sync_events');
   });
 
+  test('whole numbers may be written with a point', async () => {
+    const trace = await read(
+      fixture('kineto.json').replace(/("(?:tid|correlation|wait_on_stream)": \d+)/g, '$1.0'),
+    );
+    expect(edgesOf(trace)).toEqual(['0>2', '1>2', '0>3']);
+    expect(tracksOf(trace)).toContain('python3 / main');
+  });
+
   test('2021 categories, and one graph launch with several kernels', async () => {
     const onStream = { pid: 0, tid: 'stream 7', args: { correlation: 9 } };
     const trace = await readEvents([

@@ -31,6 +31,9 @@ const forms = {
   'output around it': (text) => `${"[INFO] époque {'loss': [0.5]}\n".repeat(2000)}${text}Done.\n`,
 };
 const lineForms = {
+  'carriage returns only': (text) => text.replaceAll('\n', '\r'),
+  'no-break spaces': (text) =>
+    text.replace(/(?<=.{12}) (?=\S{40})| (?=cache entry at 0x7f10 for 8|0xe8)/g, '\u00a0'),
   'log prefixes': prefixed('2024-05-01T10:00:00Z [rank0] [12] wörker | '),
   'output between the lines': (text) => text.replaceAll('\n', '\nstep 7, loss 0.59\n'),
 };

@@ -7,8 +7,6 @@ export interface Intervals {
 
 /** More rows than this help nobody, and searching them would take quadratic time. */
 const MOST_LANES = 256;
-/** Times are written to the nanosecond, so smaller overlaps vanish. */
-const SLACK_US = 0.0005;
 
 /**
  * Viewers drop a slice that overlaps another on its row without nesting in it, so each track is spread
@@ -17,22 +15,24 @@ const SLACK_US = 0.0005;
 export function assignLanes(
   { count, track, startUs, durationUs }: Intervals,
   mayNest: boolean,
-): { order: Uint32Array; lanes: Uint8Array } {
-  const lengthUs = (row: number): number => durationUs[row] || 0;
-  const order = Uint32Array.from({ length: count }, (_, row) => row)
-    .filter((row) => Number.isFinite(startUs[row]))
-    .sort((a, b) => startUs[a] - startUs[b] || (mayNest ? lengthUs(b) - lengthUs(a) : 0) || a - b);
+): { order: number[]; lanes: Uint8Array } {
+  // Compared as they will be written, to the nanosecond.
+  const startNs = startUs.subarray(0, count).map((us) => Math.round(us * 1000));
+  const lengthNs = durationUs.subarray(0, count).map((us) => Math.round(us * 1000) || 0);
+  const order: number[] = [];
+  for (let row = 0; row < count; row++) if (Number.isFinite(startNs[row])) order.push(row);
+  order.sort((a, b) => startNs[a] - startNs[b] || (mayNest ? lengthNs[b] - lengthNs[a] : 0));
   const lanes = new Uint8Array(count);
   const openEndsByTrack: number[][][] = [];
   for (const row of order) {
     const trackLanes = (openEndsByTrack[track[row]] ??= []);
-    const endUs = startUs[row] + lengthUs(row);
+    const endNs = startNs[row] + lengthNs[row];
     for (let lane = 0; lane < MOST_LANES; lane++) {
       const openEnds = (trackLanes[lane] ??= []);
-      while (openEnds.length > 0 && openEnds[openEnds.length - 1] <= startUs[row] + SLACK_US) openEnds.pop();
+      while (openEnds.length > 0 && openEnds[openEnds.length - 1] <= startNs[row]) openEnds.pop();
       lanes[row] = lane;
-      if (openEnds.length === 0 || (mayNest && endUs <= openEnds[openEnds.length - 1] + SLACK_US)) {
-        openEnds.push(endUs);
+      if (openEnds.length === 0 || (mayNest && endNs <= openEnds[openEnds.length - 1])) {
+        openEnds.push(endNs);
         break;
       }
     }

@@ -58,7 +58,7 @@ class ChromeEvents {
   }
 
   private at(timeUs: number): string {
-    return `"ts":${roundedUs(timeUs + this.shiftUs)}`;
+    return `"ts":${roundedUs(roundedUs(timeUs)! + this.shiftUs)}`;
   }
 
   private commonArgs({ location, detail }: Table<'spans' | 'commands'>, row: number): string[] {
@@ -199,7 +199,7 @@ function drawnIntervals(commands: Table<'commands'>): Intervals {
   for (let row = 0; row < count; row++) {
     if (Number.isNaN(startUs[row])) startUs[row] = endUs;
     if (Number.isNaN(durationUs[row])) durationUs[row] = slotUs;
-    endUs = startUs[row] + durationUs[row];
+    endUs = roundedUs(startUs[row])! + roundedUs(durationUs[row])!;
   }
   return { count, track, startUs, durationUs };
 }

@@ -14,15 +14,14 @@ export function* cldnnLines(trace: Trace): Generator<string> {
   const listsDependencies = !outOfOrder || info.format === 'cldnn';
   const stamps = loggedStamps(trace, outOfOrder);
   const nameOf = convertingOnce(trace.strings, loggedName);
-  const syncLines = syncLinesByCommand(trace, stamps);
+  const syncLines = syncLinesByCommand(trace, outOfOrder ? awaitedStamps(trace, stamps) : stamps);
 
   yield* headerLines(trace, outOfOrder);
   yield syncLines.get(NO_ROW) ?? '';
   for (let row = 0; row < commands.count; row++) {
     const stamp = stamps[row];
     const deps = list(listsDependencies ? dependencyStamps(trace, row, stamps) : []);
-    if (outOfOrder && hasBarrier(trace, row))
-      yield `[${isBareBarrier(trace, row) ? stamp : stamp - 1}] Barrier\n`;
+    if (outOfOrder && hasBarrier(trace, row)) yield `[${barrierStamp(trace, stamps, row)}] Barrier\n`;
     if (commands.kind[row] === CommandKind.kernel) {
       yield `[${stamp}] ${nameOf(commands.name[row])}, ${workSizes(trace, row)}, deps: ${deps}\n`;
     } else if (!outOfOrder) {
@@ -55,6 +54,20 @@ function loggedStamps(trace: Trace, outOfOrder: boolean): Uint32Array {
     previous = stamps[row] = Math.max(stamps[row], previous + step);
   }
   return stamps;
+}
+
+/** Out of order, a wait for a command that has no line names the last line before it. */
+function awaitedStamps(trace: Trace, stamps: Uint32Array): Uint32Array {
+  let logged = 0;
+  return stamps.map((stamp, row) => {
+    if (trace.commands.kind[row] === CommandKind.kernel) logged = stamp;
+    else if (hasBarrier(trace, row)) logged = barrierStamp(trace, stamps, row);
+    return logged;
+  });
+}
+
+function barrierStamp(trace: Trace, stamps: Uint32Array, row: number): number {
+  return isBareBarrier(trace, row) ? stamps[row] : stamps[row] - 1;
 }
 
 function* headerLines({ info, properties }: Trace, outOfOrder: boolean): Generator<string> {

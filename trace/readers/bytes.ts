@@ -1,5 +1,6 @@
 export const Byte = {
   lineFeed: 0x0a,
+  carriageReturn: 0x0d,
   space: 0x20,
   quote: 0x22,
   openParenthesis: 0x28,

@@ -44,7 +44,13 @@ export abstract class LineReader implements LogReader {
 
   read(window: TextWindow): void {
     const { bytes, end } = window;
-    const linesEnd = bytes.subarray(0, end).lastIndexOf(Byte.lineFeed) + 1;
+    const endOfLines = (): number => bytes.subarray(0, end).lastIndexOf(Byte.lineFeed) + 1;
+    // Without any line feed, carriage returns end the lines. The last may yet be followed by one.
+    if (endOfLines() <= window.start) {
+      for (let at = window.start; at < end - 1; at++)
+        if (bytes[at] === Byte.carriageReturn) bytes[at] = Byte.lineFeed;
+    }
+    const linesEnd = endOfLines();
     while (window.start < linesEnd) {
       this.readLines(
         window,
@@ -106,8 +112,9 @@ export abstract class LineReader implements LogReader {
         const line = text.slice(at, next - (nextByte - last));
         this.lineStart = byteAt;
         this.textOffset = window.offset + byteAt;
-        this.wideText = line.length === last - byteAt ? null : line;
-        this.readLine(line);
+        // Text pasted from a web page has no-break spaces.
+        this.wideText = line.length === last - byteAt ? null : line.replaceAll('\u00a0', ' ');
+        this.readLine(this.wideText ?? line);
       }
       at = next;
       byteAt = nextByte;

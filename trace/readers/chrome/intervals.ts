@@ -2,7 +2,7 @@ import { CommandKind, NO_ROW, SpanKind } from '../../model/kinds.ts';
 import { NumberMap } from '../number-map.ts';
 import { Field } from './fields.ts';
 import type { Gathered } from './gathered.ts';
-import type { Lane } from './lanes.ts';
+import { idOf, type Lane } from './lanes.ts';
 import { Role } from './rows.ts';
 import type { ScannedEvent } from './scanned-event.ts';
 import type { Category, Name } from './vocabulary.ts';
@@ -62,7 +62,7 @@ export class Intervals {
     const span = gathered.addSpan(lane, name.id, kind, startUs, durationUs, event.textOffset);
     const correlation = event.number(name.isOpenClCall ? Field.argsId : Field.correlation);
     if (category.isSync) {
-      const eventStream = event.text(Field.waitOnStream);
+      const eventStream = idOf(event.text(Field.waitOnStream));
       gathered.syncRecords.push({
         name: name.text,
         lane,

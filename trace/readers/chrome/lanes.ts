@@ -2,6 +2,7 @@ import { formatCount } from '../../format/units.ts';
 import { type KindOf, NO_ROW, TrackKind } from '../../model/kinds.ts';
 import { UserError } from '../../model/user-error.ts';
 import type { TraceWriter } from '../../recording/trace-writer.ts';
+import { unescaped } from './json-bytes.ts';
 
 const MOST_LANES = 1_000_000;
 
@@ -24,6 +25,11 @@ export interface Lane {
   /** By `TrackKind`. Made when first used, since many named lanes stay empty. */
   tracks: number[];
   unit: string;
+}
+
+/** A tool that rewrites a trace may turn 7 into 7.0, in some events or all. */
+export function idOf(text: string): string {
+  return /^-?\d+(?:\.\d+|(?:\.\d+)?e[-+]?\d+)$/i.test(text) ? String(Number(text)) : unescaped(text);
 }
 
 export class Lanes {

@@ -7,7 +7,7 @@ import { Field } from './fields.ts';
 import { Gathered } from './gathered.ts';
 import { Intervals } from './intervals.ts';
 import { unescaped } from './json-bytes.ts';
-import type { Lane, Process } from './lanes.ts';
+import { idOf, type Lane, type Process } from './lanes.ts';
 import { type Marks, Role } from './rows.ts';
 import { ScannedEvent } from './scanned-event.ts';
 import { type Category, categoryOf, type Name, nameOf } from './vocabulary.ts';
@@ -53,6 +53,7 @@ export class TraceEvents {
   private readonly intervals: Intervals;
   private readonly counters: Counters;
   private readonly texts = new ByteMemo(unescaped);
+  private readonly ids = new ByteMemo(idOf);
   private readonly processes: ByteMemo<Process>;
   private readonly names: ByteMemo<Name>;
   private readonly categories = new ByteMemo((text) => categoryOf(this.signed(unescaped(text))));
@@ -65,7 +66,7 @@ export class TraceEvents {
     this.link = link;
     this.intervals = new Intervals(gathered);
     this.counters = new Counters(gathered);
-    this.processes = new ByteMemo((pid) => gathered.lanes.process(unescaped(pid)));
+    this.processes = new ByteMemo((pid) => gathered.lanes.process(idOf(pid)));
     this.names = new ByteMemo((text) => nameOf(unescaped(text), (name) => output.writer.intern(name)));
   }
 
@@ -91,7 +92,7 @@ export class TraceEvents {
     const timeUs = gathered.output.timeUs(event.decimal.whole, event.decimal.fraction);
     const name = event.lookUp(Field.name, this.names);
     const process = event.lookUp(Field.pid, this.processes);
-    const lane = gathered.lanes.lane(process, event.lookUp(Field.tid, this.texts));
+    const lane = gathered.lanes.lane(process, event.lookUp(Field.tid, this.ids));
     if (phase !== Phase.complete) return this.addMoment(phase, letter, category, name, lane, timeUs);
 
     const durationUs = event.number(Field.dur);
@@ -124,9 +125,17 @@ export class TraceEvents {
       gathered.addSpan(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
     } else if (phase === Phase.flow) {
       const row = gathered.hold(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
-      addMark(flows, this.scopeOf(category, lane), this.idOf(), timeUs, flowSides.get(letter)!, name.id, row);
+      addMark(
+        flows,
+        this.scopeOf(category, lane),
+        this.markId(),
+        timeUs,
+        flowSides.get(letter)!,
+        name.id,
+        row,
+      );
     } else if (phase === Phase.asyncEnd) {
-      addMark(pairs, this.scopeOf(category, lane), this.idOf(), timeUs, 1, name.id, NO_ROW);
+      addMark(pairs, this.scopeOf(category, lane), this.markId(), timeUs, 1, name.id, NO_ROW);
     } else {
       const asyncLane = lanes.added(lane.process, `${category.text} (async)`.trim());
       if (phase === Phase.asyncInstant) {
@@ -142,7 +151,7 @@ export class TraceEvents {
         event.textOffset,
       );
       if (category.role === Role.mxnetOperator) held.role[row] = Role.mxnetEcho;
-      addMark(pairs, this.scopeOf(category, lane), this.idOf(), timeUs, -1, name.id, row);
+      addMark(pairs, this.scopeOf(category, lane), this.markId(), timeUs, -1, name.id, row);
     }
     return null;
   }
@@ -152,7 +161,10 @@ export class TraceEvents {
     const what = event.lookUp(Field.name, texts);
     if (what === 'thread_name') {
       const process = event.lookUp(Field.pid, this.processes);
-      gathered.lanes.lane(process, event.lookUp(Field.tid, texts)).name = event.lookUp(Field.argsName, texts);
+      gathered.lanes.lane(process, event.lookUp(Field.tid, this.ids)).name = event.lookUp(
+        Field.argsName,
+        texts,
+      );
     } else if (what === 'process_name') {
       event.lookUp(Field.pid, this.processes).name = event.lookUp(Field.argsName, texts);
     } else if (what === 'process_labels') {
@@ -173,7 +185,7 @@ export class TraceEvents {
     return this.numberOf(this.event.has(Field.localId) ? `${process.pid}\0${text}` : text);
   }
 
-  private idOf(): number {
+  private markId(): number {
     const field = this.event.has(Field.localId) ? Field.localId : Field.id;
     const id = this.event.number(field);
     return Number.isSafeInteger(id) && id >= 0 ? id : this.numberOf(this.event.lookUp(field, this.texts));
