@@ -99,20 +99,21 @@ test('at any zoom, every event in view lights a pixel, and no pixel is lit far f
 });
 
 test('drawing reads no more of a million events than of ten thousand', () => {
-  const readsFor = (count: number) => {
-    const builder = new BandBuilder('spans', 0);
-    for (let row = 0; row < count; row++) builder.add(row, row, row + 0.5, 0.5);
+  const readsFor = (count: number, length = 0.5) => {
+    const builder = new BandBuilder('misses', 0);
+    for (let row = 0; row < count; row++) builder.add(row, row, row + length, length);
     const lane = new Lane(builder.commit(null).lanes[0]);
     let reads = 0;
     const counting = Object.create(lane, { end: { get: () => (reads++, lane.end) } });
     const pixels = new LanePixels();
     pixels.clear({ start: 0, end: count }, 1000, 1, Infinity);
     pixels.add(counting);
-    expect(pixels.cover[500]).toBeCloseTo(0.5, 1);
+    expect(pixels.cover[500]).toBeCloseTo(Math.min(1, length), 1);
     return reads;
   };
   expect(readsFor(10_000)).toBeLessThan(6000);
   expect(readsFor(1_000_000)).toBeLessThan(6000);
+  expect(readsFor(1_000_000, 100_000)).toBeLessThan(30_000);
 });
 
 test('commands appear once, when their late times do', () => {

@@ -21,6 +21,8 @@ export class LanePixels {
   private scale = 1;
   private finestPx = 1;
   private widePx = Infinity;
+  /** Where the lane's last wide event ended. */
+  private coveredTo = 0;
 
   /** Events that together span less than `finestPx` are drawn as one. */
   clear(view: Interval, width: number, finestPx: number, widePx: number): void {
@@ -42,6 +44,7 @@ export class LanePixels {
   }
 
   add(lane: Lane): void {
+    this.coveredTo = -Infinity;
     if (lane.count > 0) this.visit(lane, lane.topLevel, 0, 1);
   }
 
@@ -54,11 +57,13 @@ export class LanePixels {
       const left = (lane.start[node] - origin) * scale;
       if (left >= width) return;
       const right = (lane.end[node] - origin) * scale;
-      if (right < 0) continue;
+      // Events overlap in a band's last lane, where any number could hide behind one that is drawn.
+      if (right < 0 || (left < this.coveredTo - 1 && Math.min(width, right) < this.coveredTo + 1)) continue;
       if (right - left <= finestPx) {
         this.addNarrow(lane, node, left, right);
       } else if (level === 0) {
-        this.addWide(lane, node, Math.max(0, left), right);
+        this.addWide(lane, node, Math.max(0, left, this.coveredTo), right);
+        this.coveredTo = Math.min(width, right);
       } else {
         const first = index * FAN_OUT;
         this.visit(lane, level - 1, first, Math.min(first + FAN_OUT, lane.nodesAt(level - 1)));
