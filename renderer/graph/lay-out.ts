@@ -29,7 +29,7 @@ export function layOut(trace: Trace, excerpt: Excerpt): GraphPicture {
   const graph = new Graph().setGraph({
     rankdir: 'LR',
     nodesep: 12,
-    edgesep: 8,
+    edgesep: 16,
     ranksep: 2 * GAP_PX,
     marginx: 44,
     marginy: 26,

@@ -11,7 +11,7 @@ export const FOOT_PX = 24;
 const lanePx: Record<BandKind, number> = {
   commands: 20,
   spans: 16,
-  barriers: 5,
+  barriers: 6,
   byName: 16,
   syncs: 16,
   misses: 16,

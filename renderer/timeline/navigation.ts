@@ -86,8 +86,9 @@ export function focusSelection(): void {
 
 export function limitTo(area: Interval): void {
   const axis = useTimeline.getState().index?.axis;
-  if (axis === undefined || widthOf(area) <= 0) return;
-  setRange(scopeOf(axis, area));
+  if (axis === undefined) return;
+  const [start, end] = [Math.max(area.start, axis.extent.start), Math.min(area.end, axis.extent.end)];
+  if (start < end) setRange(scopeOf(axis, { start, end }));
 }
 
 /** Makes the selected event the range, or the view if nothing is selected. */

@@ -44,7 +44,7 @@ export function hitTest(pixelX: number, pixelY: number): Place | null {
   return isHit ? { band, lane, place } : null;
 }
 
-/** Null if the event has no place on the present axis. */
+/** Null if the event has no place on the present axis. A command that was not timed is where it was enqueued. */
 export function intervalOfEvent({ table, row }: EventRef): Interval | null {
   const trace = currentTrace();
   const axis = useTimeline.getState().index?.axis;
@@ -52,6 +52,10 @@ export function intervalOfEvent({ table, row }: EventRef): Interval | null {
   if (axis.kind !== 'time') {
     if (table !== 'commands' || row >= axis.commandCount) return null;
     return { start: queuePosition(axis, row), end: queuePosition(axis, row + 1) };
+  }
+  if (table === 'commands' && Number.isNaN(trace.commands.startUs[row])) {
+    const enqueueUs = trace.commands.enqueueUs[row];
+    return Number.isNaN(enqueueUs) ? null : { start: enqueueUs, end: enqueueUs };
   }
   const [start, length] =
     table === 'commands' || table === 'spans'

@@ -3,7 +3,7 @@ import { plural } from '../../trace/format/plural.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { currentTrace, useView } from '../state/index.ts';
 import { AxisChooser } from './axis-chooser.tsx';
-import { describe } from './describe.ts';
+import { describe, describeCommand } from './describe.ts';
 import { drawTimeline } from './draw/timeline.ts';
 import { HoverCard } from './hover-card.tsx';
 import { bindKeys } from './input/keys.ts';
@@ -28,10 +28,12 @@ function SelectionStatus(): ReactElement {
   const selection = useView((view) => view.selection);
   useTimeline(({ index }) => index?.axis.kind);
   const found = selection && locate(selection);
-  const said = found && describe(currentTrace(), found);
+  const untimed = selection?.table === 'commands' && describeCommand(currentTrace(), selection.row);
+  const said = found ? describe(currentTrace(), found) : untimed;
   return (
     <div className="visually-hidden" role="status" aria-label="Timeline selection">
-      {said && [shortName(said.name), ...said.facts, `on ${found.track.title}`].join(', ')}
+      {said &&
+        [shortName(said.name), ...said.facts, found ? `on ${found.track.title}` : 'not timed'].join(', ')}
     </div>
   );
 }

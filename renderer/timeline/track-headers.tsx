@@ -5,7 +5,7 @@ import { currentLayout, RULER_PX, screenTop, type TrackBox, visibleTracks } from
 import { toggleTrack } from './navigation.ts';
 import { useTimeline } from './store.ts';
 
-const TWO_LINES_PX = 36;
+const TWO_LINES_PX = 32;
 
 type HeaderProps = Omit<TrackBox, 'key' | 'bands' | 'lanes'> & {
   trackKey: string;

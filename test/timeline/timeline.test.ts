@@ -11,7 +11,7 @@ import { eventually, sampleFile, textOf, timelineOf, withBrowser } from './scree
 const open = withBrowser();
 
 /** Pixels down the canvas: on the sample's commands, clear of their labels, and on its ruler. */
-const QUEUE_Y = 33;
+const QUEUE_Y = 34;
 const RULER_Y = 8;
 const WHITE = 'rgb(255, 255, 255)';
 
@@ -57,14 +57,22 @@ test('keys walk along lanes, across lanes and through dependencies', async () =>
 
 test("Perfetto's keys and mouse zoom and pan, and so does the minimap", async () => {
   const { page, minimap, pointAt, drag, inView } = await open([sampleFile()]);
+  // Down and up in one task, since on a busy machine a real press can last long enough to count as held.
+  const tap = (key: string) =>
+    page.evaluate(
+      (init) => {
+        for (const type of ['keydown', 'keyup']) dispatchEvent(new KeyboardEvent(type, init));
+      },
+      { key, code: key },
+    );
   await inView().toBe('10 ms from 0 µs');
-  await page.keyboard.press('w');
+  await tap('w');
   await inView().toBe('6.77 ms from 1.61 ms');
-  await page.keyboard.press('d');
+  await tap('d');
   await inView().toBe('6.77 ms from 2.63 ms');
-  await page.keyboard.press('a');
+  await tap('a');
   await inView().toBe('6.77 ms from 1.61 ms');
-  await page.keyboard.press('s');
+  await tap('s');
   await inView().toBe('10 ms from 0 µs');
 
   const middle = await pointAt(0.5, QUEUE_Y);
@@ -76,7 +84,7 @@ test("Perfetto's keys and mouse zoom and pan, and so does the minimap", async ()
   await page.keyboard.down('Shift');
   await drag(middle, await pointAt(0.6, QUEUE_Y));
   await page.keyboard.up('Shift');
-  await inView().toMatch(/^7.22 ms from 0.6[78]/);
+  await inView().toMatch(/^7.22 ms from 6[678]\d µs/);
 
   await page.keyboard.press('0');
   await page.mouse.click(...(await pointAt(0.32, QUEUE_Y)));
@@ -85,6 +93,9 @@ test("Perfetto's keys and mouse zoom and pan, and so does the minimap", async ()
   const { y } = (await minimap.boundingBox())!;
   await drag([(await pointAt(0.6, 0))[0], y + 8], [(await pointAt(0.8, 0))[0], y + 8]);
   await inView().toMatch(/^(2|1.99|2.01) ms from (5.99|6.0)/);
+  await page.keyboard.down('w');
+  await inView().toMatch(/^[\d.]+ (µs|ns)/);
+  await page.keyboard.up('w');
 });
 
 test('dragging selects an area, with totals, and limits the other views', async () => {
@@ -170,6 +181,7 @@ test('without device times, commands are in queue order and the host has an axis
 
   await page.getByRole('combobox', { name: 'Horizontal axis' }).selectOption('time');
   await eventually(() => canvas.getAttribute('aria-label')).toBe('Timeline of 0 commands and 70 spans');
+  await textOf(selection).toBe('join, kernel #14, after a barrier, not timed');
 });
 
 test('a oneDNN log without timestamps shows its durations end to end', async () => {

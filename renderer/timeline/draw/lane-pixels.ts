@@ -73,9 +73,11 @@ export class LanePixels {
 
   private addNarrow(lane: Lane, node: number, left: number, right: number): void {
     const density = right > left ? (lane.busy[node] * this.scale) / (right - left) : 0;
+    const isInstants = lane.busy[lane.root] === 0;
     const last = Math.min(this.width - 1, right | 0);
     for (let pixel = left > 0 ? left | 0 : 0; pixel <= last; pixel++) {
       this.cover[pixel] += density * (Math.min(right, pixel + 1) - Math.max(left, pixel));
+      if (isInstants) this.cover[pixel] = 1;
       this.offer(lane, node, pixel);
     }
   }

@@ -21,6 +21,11 @@ export function drawRuler(frame: Frame): void {
   const { context, theme, width, height, view, index } = frame;
   const { step, ticks } = ticksOf(frame);
   const largest = Math.max(-view.start, view.end);
+  // In queue order, a command goes by its stamp, as it does in every other view.
+  const labelAt = (x: number): string => {
+    if (index.axis.kind !== 'order') return formatPosition(index.axis.kind, x, step, largest);
+    return x >= 0 && x < index.axis.commandCount ? `#${frame.trace.commands.stamp[x]}` : '';
+  };
   context.fillStyle = theme.surfaceSunken;
   context.fillRect(0, 0, width, RULER_PX);
   context.fillStyle = theme.border;
@@ -32,6 +37,6 @@ export function drawRuler(frame: Frame): void {
     context.fillStyle = theme.borderStrong;
     context.fillRect(x, 5, 1, RULER_PX - 5);
     context.fillStyle = theme.textMuted;
-    context.fillText(formatPosition(index.axis.kind, tick, step, largest), x + 5, RULER_PX / 2 + 0.5);
+    context.fillText(labelAt(tick), x + 5, RULER_PX / 2 + 0.5);
   }
 }
