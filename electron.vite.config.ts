@@ -9,6 +9,7 @@ export default defineConfig({
   main: {
     build: {
       outDir: 'dist/desktop',
+      externalizeDeps: false,
       license,
       lib: { entry: 'main/desktop/index.ts' },
       rolldownOptions: commonJs,
