@@ -61,9 +61,9 @@ test("Perfetto's keys and mouse zoom and pan, and so does the minimap", async ()
   const tap = (key: string) =>
     page.evaluate(
       (init) => {
-        for (const type of ['keydown', 'keyup']) dispatchEvent(new KeyboardEvent(type, init));
+        for (const type of ['keydown', 'keyup']) document.body.dispatchEvent(new KeyboardEvent(type, init));
       },
-      { key, code: key },
+      { key, code: key, bubbles: true },
     );
   await inView().toBe('10 ms from 0 µs');
   await tap('w');
