@@ -15,7 +15,7 @@ export async function loadTrace(paths: string[]): Promise<Trace> {
 }
 
 async function readRecording(chunks: AsyncIterable<Uint8Array>, store: TraceStore): Promise<void> {
-  const reader = new RecordingReader(store);
+  const reader = new RecordingReader(store, (await import('node:zlib')).crc32);
   try {
     for await (const chunk of chunks) reader.push(chunk);
   } catch (error) {

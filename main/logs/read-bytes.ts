@@ -1,6 +1,6 @@
-import { createReadStream } from 'node:fs';
+import { constants, createReadStream, openSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
-import { addAbortSignal } from 'node:stream';
+import { addAbortSignal, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../trace/model/user-error.ts';
 import { CutShort, FollowingEnded } from '../../trace/readers/log-format.ts';
@@ -29,7 +29,7 @@ export async function* readBytes(path: string, options: ReadOptions = {}): Async
   const { follow, signal, onBytes } = options;
   const isFile = (await sizeOfFile(path)) !== null;
   try {
-    for await (const chunk of isFile ? readFile(path, options) : readPipe(path, signal)) {
+    for await (const chunk of isFile ? readFile(path, options) : await readPipe(path, signal)) {
       signal?.throwIfAborted();
       onBytes?.(chunk.length);
       yield chunk;
@@ -42,9 +42,16 @@ export async function* readBytes(path: string, options: ReadOptions = {}): Async
   }
 }
 
-function readPipe(path: string, signal: AbortSignal | undefined): AsyncIterable<Uint8Array> {
-  const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+async function readPipe(path: string, signal: AbortSignal | undefined): Promise<AsyncIterable<Uint8Array>> {
+  const stream = path === STANDARD_INPUT ? process.stdin : await openPipe(path);
   return signal ? addAbortSignal(signal, stream) : stream;
+}
+
+/** Read as a file, a silent pipe would block a thread, and then neither stopping nor exiting could finish. */
+async function openPipe(path: string): Promise<Readable> {
+  if (process.platform === 'win32' || !(await stat(path)).isFIFO()) return createReadStream(path);
+  const { Socket } = await import('node:net');
+  return new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
 }
 
 /** Two buffers take turns, so that the disk works while the caller does and nothing is left to collect. */

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import {
   appendFileSync,
   copyFileSync,
@@ -9,6 +9,7 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { open as openFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
@@ -169,6 +170,19 @@ test('the job ends when its parent is gone', async () => {
   const { child, exited } = await jobReadingPipe();
   child.disconnect();
   expect(await exited).toBe(1);
+});
+
+test.skipIf(process.platform === 'win32')('a named pipe that falls silent can be stopped', async () => {
+  const path = join(scratchFolder(), 'pipe');
+  execFileSync('mkfifo', [path]);
+  const source = await open([path]);
+  const writer = await openFile(path, 'w');
+  onTestFinished(() => writer.close());
+  await writer.write(kernelLines(3));
+  await expect.poll(() => traceOfRecording(source.recordingPath).commands.count, patiently).toBe(3);
+  source.stop();
+  await source.done;
+  expect(traceOfRecording(source.recordingPath).cutShort).toBe(true);
 });
 
 test('a gzipped recording opens', async () => {

@@ -150,17 +150,17 @@ class OnednnReader extends LineReader {
     this.hasCreations ||= isCreation;
     const verb = record.isGraph ? 'compile' : 'create';
     const result = record.cacheResult && ` (${record.cacheResult.replaceAll('_', ' ')})`;
-    return {
-      ...record,
+    const ids = {
       nameId: writer.intern(isCreation ? `${verb} ${record.name}${result}` : record.name),
       keyId: isCreation ? writer.intern(record.key) : 0,
-      detailId: writer.intern(JSON.stringify(record.detail)),
+      detailId: isCreation ? 0 : writer.intern(JSON.stringify(record.detail)),
       cacheId:
         record.cacheResult === ''
           ? 0
           : this.cacheNamed(record.isGraph ? 'compiled partitions' : 'primitives'),
       queue: isCreation ? NO_ROW : this.queueOf(record.engine),
     };
+    return Object.assign(record, ids);
   }
 
   private cacheNamed(contents: string): number {

@@ -21,6 +21,7 @@ export interface Fault {
 }
 
 const OPERATION = /^(?:([a-z_]+),)?(exec|create|create_nested|compile)(?::(\w*cache\w*|external))?,/;
+const NO_TENSORS: string[] = [];
 const PROBLEM = /^[a-z]{0,2}\d/;
 const ENGINE = /^(?:cpu|gpu)(?::\d+)?$/;
 
@@ -46,35 +47,25 @@ export function parseRecord(text: string, prefix: string): TimedRecord | Fault {
   if (!isGraph && fields.length === 8 && /^\d+$/.test(fields[7])) {
     return { fault: 'seems to have a decimal comma in its time (run the program with LC_NUMERIC=C)' };
   }
+  // A partition's id is left out of its key: it is new each time, even when the compiled partition is reused.
+  const described = isGraph ? fields.slice(1) : fields;
+  const key = isGraph ? [engine, ...described].join(',') : text.slice(head.length);
   return {
     operation: operation === 'exec' ? 'exec' : 'create',
     isGraph,
     isNested: operation === 'create_nested',
     cacheResult: operation === 'exec' ? '' : result,
     engine,
-    ...(isGraph ? describePartition(engine, fields) : describePrimitive(engine, fields)),
-  };
-}
-
-type Description = Pick<TimedRecord, 'name' | 'key' | 'detail' | 'inputs' | 'outputs'>;
-
-function describePrimitive(engine: string, fields: string[]): Description {
-  const [name, implementation, propagation, memory] = fields;
-  const detail = { problem: fields[fields.length - 1], implementation, propagation, memory };
-  return { name, key: [engine, ...fields].join(','), detail, inputs: [], outputs: [] };
-}
-
-function describePartition(engine: string, [, ...fields]: string[]): Description {
-  // The partition's id is left out: it is new each time, even when the compiled partition is reused.
-  const key = [engine, ...fields].join(',');
-  const tensors = [...key.matchAll(/[, ](in|out)\d+_\w+:(\d+):/g)];
-  const idsOf = (side: string): string[] =>
-    tensors.filter((tensor) => tensor[1] === side).map((tensor) => tensor[2]);
-  return {
-    name: fields[0],
+    name: described[0],
     key,
-    detail: { operators: fields[1] },
-    inputs: idsOf('in'),
-    outputs: idsOf('out'),
+    detail: isGraph
+      ? { operators: described[1] }
+      : { problem: fields[fields.length - 1], implementation: fields[1] },
+    inputs: isGraph ? tensorIds(key, /[, ]in\d+_\w+:(\d+):/g) : NO_TENSORS,
+    outputs: isGraph ? tensorIds(key, /[, ]out\d+_\w+:(\d+):/g) : NO_TENSORS,
   };
+}
+
+function tensorIds(text: string, pattern: RegExp): string[] {
+  return Array.from(text.matchAll(pattern), (tensor) => tensor[1]);
 }
