@@ -1,6 +1,7 @@
 // A branching conv net in three orders
 // Three inception blocks, each with four branches that do not depend on one another. The same network runs
-// in order, out of order and in waves. Compare the barriers that each order issues for the same result.
+// in order, which needs no barriers of the engine's and overlaps nothing; out of order; and in waves, which gives
+// the same result with the fewest barriers.
 import assert from 'node:assert/strict';
 import { createEngine, createOperators, type Operators, type Tensor } from 'queuescope';
 
@@ -60,8 +61,8 @@ async function classify(order: 'in-order' | 'out-of-order' | 'waves'): Promise<F
     scores = await ops.read(result);
     result.dispose();
   }
+  console.log(`${order}: ${engine.stats().barriers} barriers`);
   await engine.close();
-  console.log(`${order}: class ${scores.indexOf(Math.max(...scores))}`);
   return scores;
 }
 

@@ -144,7 +144,8 @@ export const cases: Case[] = [
   },
   {
     name: 'LRN',
-    ...one,
+    // At the usual sizes, tfjs takes seconds for each call on a software adapter.
+    ...onImages((shape) => [shape], FEATURES),
     ours: (ops, [x]) => ops.lrn(x, { radius: 2 }),
     peer: ([x]) => tf.localResponseNormalization(x, 2),
   },

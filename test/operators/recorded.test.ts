@@ -8,17 +8,16 @@ import { traceOfRecording } from '../support/traces.ts';
 /** Runs a workload, which checks its own results, and gives its cache events as `KIND KEY`. */
 async function record(script: string, ...args: string[]) {
   const file = join(scratchFolder(), 'run.qscope');
-  const { status, stderr } = await runCli(['record', script, '-o', file, '--', ...args]);
+  const { status, stdout, stderr } = await runCli(['record', script, '-o', file, '--', ...args]);
   expect(status, stderr).toBe(0);
-  const trace = traceOfRecording(file);
-  const { cacheEvents, strings } = trace;
+  const { cacheEvents, strings } = traceOfRecording(file);
   const eventsOf = (cache: string) =>
     [...Array(cacheEvents.count).keys()]
       .filter((row) => strings[cacheEvents.cache[row]] === cache)
       .map((row) => `${kindNames(CacheEventKind)[cacheEvents.kind[row]]} ${strings[cacheEvents.key[row]]}`);
   const count = (cache: string, kind: string) =>
     eventsOf(cache).filter((event) => event.startsWith(kind)).length;
-  return { trace, eventsOf, count };
+  return { stdout, eventsOf, count };
 }
 
 test('a signature is the operator, shapes, types, parameters and training flag, and nothing else', async () => {
@@ -44,6 +43,12 @@ test.each([
   const [operators, rounds] = [4, 1 + 3 * 5];
   expect(count('operators', 'miss')).toBe(operators * plans);
   expect(count('operators', 'hit')).toBe(operators * (rounds - plans));
+});
+
+test('the conv net example needs fewer barriers in waves', async () => {
+  const { stdout } = await record('examples/conv-net.ts');
+  const barriers = (order: string) => Number(new RegExp(`^${order}: (\\d+)`, 'm').exec(stdout)?.[1]);
+  expect(barriers('waves')).toBeLessThan(barriers('out-of-order'));
 });
 
 test('the sparse example thrashes its bounded cache, and misses once a shape in the unbounded one', async () => {
