@@ -1,6 +1,6 @@
 // Host time a kernel on Dawn's null backend, by the wall clock, submits and the final wait included. The engine
 // runs under `queuescope record`, writing to disk; the hand-written loop runs bare. They take turns, each in a
-// process of its own. Memory is the resident size of a long run whose recording goes to the null device.
+// process of its own. Memory is that of a long run whose recording goes to the null device.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
@@ -27,8 +27,9 @@ const cases: [name: string, options: LoopOptions & { order?: Order }][] = [
   ['independent, waves', { shape: 'independent', order: 'waves' }],
   ['independent, from a worker', { shape: 'independent', onWorker: true }],
   ['chain, in order', { shape: 'chain', order: 'in-order' }],
-  ['chain, out of order (a barrier each)', { shape: 'chain' }],
-  ['chain, each timed', { shape: 'chain', isTimed: true }],
+  ['chain, out of order, both with a pass each', { shape: 'chain', hasPassEach: true }],
+  ['chain, out of order, against one pass for all', { shape: 'chain' }],
+  ['chain, each timed', { shape: 'chain', isTimed: true, hasPassEach: true }],
 ];
 
 try {
@@ -60,17 +61,27 @@ try {
   rmSync(folder, { recursive: true, force: true });
 }
 
-const [early, late] = outputOf<number[]>(
-  ['--import', 'tsx', part('long-run'), String(LONG_RUN_COMMANDS), 'awaits'],
+const samples = outputOf<NodeJS.MemoryUsage[]>(
+  ['--expose-gc', '--import', 'tsx', part('long-run'), String(LONG_RUN_COMMANDS)],
   {
     ...process.env,
     [RunVariable.recording]: devNull,
   },
 );
+const heapMiB = samples.map(({ heapUsed }) => heapUsed / 2 ** 20);
+const residentMiB = samples.map(({ rss }) => rss / 2 ** 20);
 printFigure({
-  name: 'Memory after 10M commands',
-  ours: late,
+  name: 'Live heap after 10M commands',
+  ours: heapMiB[9],
   unit: 'MiB',
-  peer: { name: 'after 1M', value: early },
+  peer: { name: 'after 1M', value: heapMiB[0] },
+  atMost: 1.1,
+});
+// V8 takes the first few million to grow its young generation to full size.
+printFigure({
+  name: 'Resident memory after 10M commands',
+  ours: residentMiB[9],
+  unit: 'MiB',
+  peer: { name: 'after 5M', value: residentMiB[4] },
   atMost: 1.1,
 });

@@ -1,7 +1,7 @@
 // What the engine's loop and the hand-written one have in common.
 import { median } from '../harness.ts';
 
-export const KERNELS_PER_ROUND = 51_200;
+export const KERNELS_PER_ROUND = 25_600;
 export const KERNELS_PER_SUBMIT = 512;
 export const BUFFERS = 65;
 export const BUFFER_BYTES = 256;
@@ -14,6 +14,8 @@ export interface LoopOptions {
   /** Each kernel also gets a number of its own as a uniform. */
   hasValue?: boolean;
   isTimed?: boolean;
+  /** The hand-written loop starts a pass for each kernel, as the engine does at each barrier. */
+  hasPassEach?: boolean;
   onWorker?: boolean;
 }
 
@@ -38,13 +40,13 @@ export function kernelCodes(hasValue = false): string[] {
   );
 }
 
-/** Prints the median microseconds a kernel, over the rounds after the first. */
+/** Prints the median microseconds a kernel, over the rounds after the first two. */
 export async function printTimePerKernel(round: () => Promise<void>): Promise<void> {
   const timesUs: number[] = [];
-  for (let count = 0; count < 6; count++) {
+  for (let count = 0; count < 8; count++) {
     const startMs = performance.now();
     await round();
     timesUs.push(((performance.now() - startMs) * 1000) / KERNELS_PER_ROUND);
   }
-  console.log(median(timesUs.slice(1)));
+  console.log(median(timesUs.slice(2)));
 }

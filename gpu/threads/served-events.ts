@@ -1,4 +1,5 @@
 import { CommandEvent, DONE, type EventOwner, HostEvent } from '../engine/events.ts';
+import { EventTable } from './event-table.ts';
 import { errorToSend, type Mail, type SentError } from './messages.ts';
 
 /** Nobody awaits these themselves: the worker awaits its own twins of them. */
@@ -9,13 +10,13 @@ const NO_OWNER = null as unknown as EventOwner;
  * the outcome; from then on the worker names the command by its row.
  */
 export class ServedEvents {
-  private readonly bySequence = new Map<number, CommandEvent>();
+  private readonly bySequence = new EventTable();
   private readonly unreported: CommandEvent[] = [];
 
   add(sequence: number, Kind: typeof CommandEvent = CommandEvent): CommandEvent {
     const event = new Kind(NO_OWNER);
     event.sequence = sequence;
-    this.bySequence.set(sequence, event);
+    this.bySequence.add(event);
     this.unreported.push(event);
     return event;
   }

@@ -7,6 +7,7 @@ import type { EngineBuffer, EngineStats, Kernel, KernelSource } from '../engine/
 import type { EngineFacts } from '../engine/options.ts';
 import type { Call, Connection, QueueLink } from '../engine/queue-link.ts';
 import type { Request } from '../engine/request.ts';
+import { EventTable } from './event-table.ts';
 import { errorToSend, type Invitation, type Mail, NO_ANSWER, Op, receivedError } from './messages.ts';
 import { RemoteStore } from './remote-store.ts';
 import { RequestWriter } from './request-codec.ts';
@@ -20,7 +21,7 @@ export class WorkerLink implements QueueLink, ChannelListener {
   onRemoval: QueueLink['onRemoval'] = () => {};
   private readonly channel: WorkerChannel;
   private readonly writer: RequestWriter;
-  private readonly unsettled = new Map<number, CommandEvent>();
+  private readonly unsettled = new EventTable();
   private lastSequence = -1;
   private readonly stalls: [startUs: number, endUs: number][] = [];
 
@@ -150,7 +151,7 @@ export class WorkerLink implements QueueLink, ChannelListener {
 
   private follow(event: CommandEvent): number {
     event.sequence = ++this.lastSequence;
-    this.unsettled.set(event.sequence, event);
+    this.unsettled.add(event);
     return event.sequence;
   }
 }

@@ -86,7 +86,11 @@ test('a worker has the whole API, however it was started', async () => {
     wgsl: expect.stringContaining('"bad", line 2, column 2'),
   });
   expect(await wordsOf(engine, answer.madeHere)).toEqual(answer.words);
-  expect(commandNames(trace()).slice(0, 4)).toEqual(['upload', 'copy', 'marker', 'double']);
+  expect(
+    commandNames(trace())
+      .filter((name) => name !== 'clear')
+      .slice(0, 4),
+  ).toEqual(['upload', 'copy', 'marker', 'double']);
   expect(dependenciesOf(trace(), 2)).toEqual([1]);
   expect(trace().strings[trace().commands.location[1]]).toMatch(/worker\.mjs:\d+$/);
   await engine.close();

@@ -50,7 +50,10 @@ const tasks = {
     const held = engine.run(double, { bindings: [a, b], workgroups: 1, waitFor: [gate] });
     await engine.marker([copied]);
     const statuses = [copied.status, held.status];
+    // More than the event table's slots go by while it is held.
+    for (let count = 0; count < 20_000; count++) engine.clear(large, { bytes: 0 });
     gate.complete();
+    await held;
     engine.release(a);
     return {
       statuses,
