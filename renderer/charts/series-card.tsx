@@ -48,7 +48,7 @@ export function SeriesCard({
     const { start, end } = bucketAt(from);
     if (axis === 'lookups') reveal({ table: 'cacheEvents', row: Math.floor(start) });
     else if (from === to) revealScope({ axis, start, end });
-    else limitTo({ axis, start, end: points[to].x });
+    else limitTo({ axis, start, end: isRunningTotal ? points[to].x : buckets[to].end });
   };
   return (
     <XyCard

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useMemo, useState } from 'react';
 import {
   Area,
   CartesianGrid,
@@ -39,7 +39,7 @@ export interface XyChartProps {
   plots: Plot[];
   unit: Unit;
   x: XAxisSpec;
-  /** Each value holds until the next point. */
+  /** Each value holds until the next point, and the last point only ends the one before. */
   isStepped?: boolean;
   markers?: { x: number; label: string; hasLowLabel?: boolean }[];
   /** A click gives one point twice; a drag gives its ends, in order. */
@@ -62,6 +62,16 @@ function highestOf(points: Point[], plots: Plot[]): number {
       ),
     ),
   );
+}
+
+/** Both ends of each step, so that the point nearest to the mouse always belongs to the step under it. */
+function stepEnds(points: Point[]): Point[] {
+  return points
+    .slice(0, -1)
+    .flatMap((point, index) => [
+      point,
+      { ...point, x: points[index + 1].x - (points[index + 1].x - point.x) * 1e-6 },
+    ]);
 }
 
 function indexAt({ activeTooltipIndex }: MouseHandlerDataParam): number | null {
@@ -99,13 +109,15 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
   const middle = x.isLogarithmic ? Math.sqrt(low * high) : (low + high) / 2;
   // A dashed line on top still shows a solid one with the same values.
   const dashesLast = plots.toSorted((a, b) => Number(a.shape === 'dashed') - Number(b.shape === 'dashed'));
+  const drawn = useMemo(() => (isStepped ? stepEnds(points) : points), [points, isStepped]);
+  const pointOf = (drawnIndex: number): number => (isStepped ? drawnIndex >> 1 : drawnIndex);
   const hasRate = plots.some((plot) => plot.isRate);
 
   return (
     <ComposedChart
       className={onPick ? 'pickable' : undefined}
       aria-label={title}
-      data={points}
+      data={drawn}
       width={width}
       height={height}
       margin={hasRate ? { ...margin, right: 0 } : margin}
@@ -117,7 +129,7 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
       onMouseLeave={() => setDrag(null)}
       onMouseUp={(state) => {
         const to = indexAt(state) ?? drag?.[1] ?? 0;
-        if (drag) onPick?.(Math.min(drag[0], to), Math.max(drag[0], to));
+        if (drag) onPick?.(pointOf(Math.min(drag[0], to)), pointOf(Math.max(drag[0], to)));
         setDrag(null);
       }}
     >
@@ -156,7 +168,6 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
           dataKey={key}
           yAxisId={isRate ? 'rate' : undefined}
           stackId={shape === 'stack' ? 'stack' : undefined}
-          type={isStepped ? 'stepAfter' : 'linear'}
           stroke={shape === 'stack' ? 'none' : colour}
           strokeWidth={isRate ? 1 : 1.6}
           strokeDasharray={shape === 'dashed' ? '4 3' : undefined}
@@ -181,14 +192,14 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
         />
       ))}
       {drag && (
-        <ReferenceArea x1={points[drag[0]]?.x} x2={points[drag[1]]?.x} fill="var(--range)" fillOpacity={1} />
+        <ReferenceArea x1={drawn[drag[0]]?.x} x2={drawn[drag[1]]?.x} fill="var(--range)" fillOpacity={1} />
       )}
       <Tooltip
         isAnimationActive={false}
         filterNull={false}
         cursor={{ stroke: 'var(--border-strong)' }}
         content={({ active, activeIndex }) =>
-          active ? <PointTooltip chart={props} index={Number(activeIndex)} /> : null
+          active ? <PointTooltip chart={props} index={pointOf(Number(activeIndex))} /> : null
         }
       />
     </ComposedChart>

@@ -15,10 +15,8 @@ export function Histogram({ kernel }: { kernel: KernelStats }): ReactElement {
   // Runs that all took the same time get one bin of some width.
   const bounds = maxUs > minUs ? kernel.histogramBoundsUs : [minUs, minUs * 1.1 || 1];
   const points = bounds.map((x, bin) => ({ x, runs: histogram[Math.min(bin, histogram.length - 1)] }));
-  const describe = (index: number): string => {
-    const bin = Math.min(index, histogram.length - 1);
-    return `${formatDuration(points[bin].x)} to ${formatDuration(points[bin + 1].x)}`;
-  };
+  const describe = (bin: number): string =>
+    `${formatDuration(bounds[bin])} to ${formatDuration(bounds[bin + 1])}`;
   return (
     <XyCard
       title="Durations"

@@ -20,7 +20,7 @@ export function StepChart({ steps }: { steps: Steps }): ReactElement {
     points.push({ x: first + 0.5, length });
   }
   points.push({ ...points[points.length - 1], x: count + 0.5 });
-  const firstOf = (index: number): number => Math.min(index, points.length - 2) * stride;
+  const firstOf = (index: number): number => index * stride;
   const lastOf = (index: number): number => Math.min(count, firstOf(index) + stride) - 1;
   const describe = (index: number): string =>
     stride === 1 ? `Step ${firstOf(index) + 1}` : `Steps ${firstOf(index) + 1} to ${lastOf(index) + 1}`;
