@@ -62,7 +62,7 @@ export function ChartCard({ legend = [], actions, children, ...card }: Props): R
 
   const save = (): void => {
     const svg = frame.current?.querySelector('svg');
-    if (svg) saveImage(svg, card.basis ? `${card.title} (${card.basis})` : card.title, legend);
+    if (svg) saveImage(svg, [card.title, card.note, card.basis].filter(Boolean).join(' · '), legend);
   };
   const tools = (
     <>

@@ -10,6 +10,8 @@ import { arrangeRows, type Column, type Sort, tableAsText, units } from './table
 import './data-table.css';
 
 const ROW_PX = 24;
+/** Where its parent leaves the height to it. The half row shows that there are more. */
+const WANTED_ROWS = 5.5;
 const NUMBER_PX = 76;
 const LEAST_TEXT_PX = 90;
 
@@ -90,7 +92,7 @@ export function DataTable<Row>(props: Props<Row>): ReactElement {
     <Card {...card} actions={tools}>
       <div
         className="table-frame"
-        style={{ flexBasis: (Math.min(allRows.length || 1.5, 5) + 1) * ROW_PX + 6 }}
+        style={{ flexBasis: (Math.min(allRows.length || 1.5, WANTED_ROWS) + 1) * ROW_PX + 6 }}
       >
         <div
           className="table"

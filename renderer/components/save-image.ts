@@ -1,3 +1,4 @@
+import { currentTrace } from '../state/index.ts';
 import { canvasTheme } from '../theme/canvas-theme.ts';
 import { download } from './download.ts';
 import { attempt } from './toast.tsx';
@@ -56,13 +57,14 @@ function resolved(colour: string): string {
   );
 }
 
-/** Returns the legend's width. */
+/** Returns its width. */
 function drawCaption(context: CanvasRenderingContext2D, title: string, legend: LegendEntry[]): number {
   const theme = canvasTheme();
   context.textBaseline = 'top';
   context.fillStyle = theme.text;
   context.font = `600 13px ${theme.font}`;
   context.fillText(title, MARGIN_PX, MARGIN_PX);
+  const titlePx = context.measureText(title).width;
   context.font = `11px ${theme.font}`;
   let x = MARGIN_PX;
   for (const { label: name, colour, value = '', isModelled } of legend) {
@@ -73,7 +75,7 @@ function drawCaption(context: CanvasRenderingContext2D, title: string, legend: L
     context.fillText(label, x + 13, MARGIN_PX + LINE_PX);
     x += context.measureText(label).width + 26;
   }
-  return x - MARGIN_PX;
+  return Math.max(titlePx, x - MARGIN_PX);
 }
 
 /** Downloads a picture as a PNG, under its title and legend. */
@@ -85,15 +87,16 @@ export function saveImage(
   attempt(async () => {
     const { width, height } = picture.getBoundingClientRect();
     const image = picture instanceof SVGSVGElement ? await imageOf(picture, width, height) : picture;
+    const caption = currentTrace().info.adapter?.software ? `${title} · software adapter` : title;
     const top = MARGIN_PX + LINE_PX * (legend.length > 0 ? 2 : 1);
     const canvas = document.createElement('canvas');
     const context = canvas.getContext('2d')!;
-    canvas.width = (Math.max(width, drawCaption(context, title, legend)) + 2 * MARGIN_PX) * SCALE;
+    canvas.width = (Math.max(width, drawCaption(context, caption, legend)) + 2 * MARGIN_PX) * SCALE;
     canvas.height = (top + height + MARGIN_PX) * SCALE;
     context.fillStyle = canvasTheme().surface;
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.scale(SCALE, SCALE);
-    drawCaption(context, title, legend);
+    drawCaption(context, caption, legend);
     context.drawImage(image, MARGIN_PX, top, width, height);
 
     const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));

@@ -89,13 +89,16 @@ function presentCapacity({ capacity, inferredCapacity }: CacheStats): { x: numbe
 export function WhatIfChart({ cache }: { cache: CacheStats }): ReactElement {
   const lookups = cache.hits + cache.misses;
   const now = presentCapacity(cache);
-  const points = cache.lru.map(({ capacity, hits, optimalHits }) => ({
-    x: capacity,
-    lru: shareOf(hits, lookups),
-    best: shareOf(optimalHits, lookups),
-  }));
-  const last = points.at(-1);
   // The curve is flat once every key fits.
+  const widest = Math.max(8, 2 * cache.distinctKeys, 2 * (cache.capacityFor99 ?? 0), 2 * (now?.x ?? 0));
+  const points = cache.lru
+    .filter((_, index) => index === 0 || cache.lru[index - 1].capacity < widest)
+    .map(({ capacity, hits, optimalHits }) => ({
+      x: capacity,
+      lru: shareOf(hits, lookups),
+      best: shareOf(optimalHits, lookups),
+    }));
+  const last = points.at(-1);
   if (last && now && now.x > last.x) points.push({ ...last, x: now.x });
   const describe = (index: number): string =>
     `Capacity ${formatCount(points[index].x)}: ${formatCount((points[index].lru ?? 0) * lookups)} hits`;

@@ -22,7 +22,6 @@ import { findingColumns } from './finding-columns.tsx';
 const tones: Record<string, string> = {
   better: 'good',
   faster: 'good',
-  fixed: 'good',
   worse: 'danger',
   slower: 'danger',
   new: 'danger',
@@ -63,7 +62,7 @@ function changeColumns<Row>(
   return [
     side('Before', 'old'),
     side('After', 'new'),
-    { title: 'Change', unit: 'fraction', widthPx: 68, value: ratioOf, cell, blank: '' },
+    { title: 'Change', unit: 'fraction', widthPx: 76, value: ratioOf, cell, blank: '' },
   ];
 }
 
@@ -105,7 +104,7 @@ const cacheColumns: Column<CacheChange>[] = [
   verdictColumn(({ hitRate }) => hitRate.verdict),
 ];
 
-type FindingChange = Finding & { status: 'new' | 'fixed' };
+type FindingChange = Finding & { status: 'new' | 'gone' };
 
 const findingChangeColumns: Column<FindingChange>[] = [
   ...findingColumns,
@@ -119,7 +118,7 @@ function Tables({
 }): ReactElement {
   const findingChanges: FindingChange[] = [
     ...findings.added.map((finding) => ({ ...finding, status: 'new' as const })),
-    ...findings.gone.map((finding) => ({ ...finding, status: 'fixed' as const })),
+    ...findings.gone.map((finding) => ({ ...finding, status: 'gone' as const })),
   ];
   const showChangedKernel = ({ name }: KernelChange): void => {
     const kernel = useAnalysis.getState().whole?.kernels.byName.find((kernel) => kernel.name === name);

@@ -6,6 +6,7 @@ import { RankChart } from '../charts/lazy-charts.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { shareOf } from '../components/share-column.tsx';
 import type { Column } from '../components/table-model.ts';
+import { eventName } from '../inspector/event-link.tsx';
 import { currentTrace, revealScope, select } from '../state/index.ts';
 import { commandName } from '../timeline/describe.ts';
 import { CommandName } from './command-name.tsx';
@@ -28,7 +29,10 @@ function showGap({ startUs, durationUs, nextCommand }: IdleGap): void {
 
 const gapColumns: Column<IdleGap>[] = [
   { title: 'Length', unit: 'us', widthPx: 68, value: (gap) => gap.durationUs },
-  { title: 'Cause', value: (gap) => idleCauseLabels[gap.cause] },
+  {
+    title: 'Cause',
+    value: ({ cause, culprit }) => idleCauseLabels[cause] + (culprit ? `: ${eventName(culprit)}` : ''),
+  },
   {
     title: 'Before',
     value: (gap) => commandName(currentTrace(), gap.nextCommand),

@@ -161,7 +161,7 @@ test('a chart is saved as an image of what it shows', async () => {
     page.waitForEvent('download'),
     button(page, 'Save Barriers as an image').click(),
   ]);
-  expect(download.suggestedFilename()).toBe('barriers-modelled.png');
+  expect(download.suggestedFilename()).toBe('barriers-so-far-modelled.png');
   const png = readFileSync(await download.path()).toString('base64');
   const issuedPixels = await page.evaluate<number>(`(async () => {
     const image = Object.assign(new Image(), { src: 'data:image/png;base64,${png}' });
