@@ -5,7 +5,7 @@ import { bytesOf, checkBuffer, nameOf } from './describe-transfers.ts';
 import type { EngineBuffer, Kernel, KernelBinding, RunOptions } from './handles.ts';
 import { BY_VALUE, type Request } from './request.ts';
 
-export const LARGEST_VALUE_BYTES = 16_384;
+const LARGEST_VALUE_BYTES = 16_384;
 
 export function describeKernelRun(
   request: Request,

@@ -167,6 +167,13 @@ describe('passes and times', () => {
     expect(trace.commands.durationUs[0]).toBeNaN();
   });
 
+  test('a chain that never yields does not pile up passes', async () => {
+    const { engine, trace, buffers, bump } = await setUp({ timing: 'off', adapter: 'null' });
+    for (let count = 0; count < 50_000; count++) bump(buffers[0]);
+    await engine.close();
+    expect(rowsFlagged(trace(), CommandFlag.startsPass).length).toBeLessThan(33_000);
+  });
+
   test('a timed pass of several kernels says so', async () => {
     expect(rowsFlagged(await twoChains({ timing: 'pass' }), CommandFlag.timesWholePass)).toEqual([0, 2]);
   });

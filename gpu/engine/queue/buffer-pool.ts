@@ -21,7 +21,7 @@ export type Allocation = Lease<Memory>;
 let lastMemoryId = 0;
 
 /** Eight sizes to each doubling, so that similar shapes share memory and at most an eighth is wasted. */
-export function sizeClass(bytes: number): number {
+function sizeClass(bytes: number): number {
   const step = Math.max(16, 2 ** (Math.floor(Math.log2(bytes)) - 3));
   return Math.ceil(bytes / step) * step;
 }

@@ -7,6 +7,9 @@ import type { BufferState } from './buffers.ts';
 import type { Command } from './command.ts';
 import type { DeviceContext } from './device-context.ts';
 
+/** Dawn frees a pass only when the event loop turns, and each takes about 800 bytes until then. */
+const MOST_PASSES_PER_TURN = 32_768;
+
 /** Turns commands into WebGPU calls, one command buffer at a time. */
 export class Encoder {
   /** Staging memory in the open command buffer. */
@@ -17,6 +20,7 @@ export class Encoder {
   private readonly timesEachKernel: boolean;
   private encoder: GPUCommandEncoder | null = null;
   private pass: GPUComputePassEncoder | null = null;
+  private passesThisTurn = 0;
   private pipelineInPass: GPUComputePipeline | null = null;
   private readonly groupsInPass: (GPUBindGroup | null)[];
   private readonly timed: QueryPair[] = [];
@@ -51,9 +55,12 @@ export class Encoder {
     this.outsidePass().clearBuffer(memoryOf(buffer), 0, buffer.boundBytes);
   }
 
-  endPass(): void {
-    this.pass?.end();
-    this.pass = null;
+  /**
+   * Ends the pass, unless the program has not yielded for so long that its passes would pile up without bound.
+   * The result is the same, since WebGPU also orders the dispatches inside a pass.
+   */
+  barrier(): void {
+    if (this.timer !== null || this.passesThisTurn < MOST_PASSES_PER_TURN) this.endPass();
   }
 
   /** Destroying a buffer would spoil the open command buffer, should that use it. */
@@ -108,6 +115,7 @@ export class Encoder {
       this.timer === null
         ? encoder.beginComputePass()
         : encoder.beginComputePass({ timestampWrites: this.pairFor(row) });
+    if (this.passesThisTurn++ === 0) setImmediate(() => (this.passesThisTurn = 0));
     this.pipelineInPass = null;
     this.groupsInPass.fill(null);
   }
@@ -144,6 +152,11 @@ export class Encoder {
     pair.flags = 0;
     this.timed.push(pair);
     return pair;
+  }
+
+  private endPass(): void {
+    this.pass?.end();
+    this.pass = null;
   }
 
   private outsidePass(): GPUCommandEncoder {

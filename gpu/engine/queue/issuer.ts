@@ -46,7 +46,7 @@ export class Issuer {
     if (this.stampRule?.needsBarrier(row, latestDependency)) {
       this.barriers++;
       log.recorder.lastStamp++;
-      encoder.endPass();
+      encoder.barrier();
       flags = CommandFlag.barrier;
     }
     const error = (command.error ??= inheritedError(command));
