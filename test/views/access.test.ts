@@ -1,7 +1,7 @@
 import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { button, expectText, openPage, PATIENCE, region, showTab, table } from './page.ts';
+import { button, expectText, openByPath, openPage, PATIENCE, region, showTab, table } from './page.ts';
 import { writeSample } from './sample-recording.ts';
 
 async function expectNoFaults(page: Page, where: string) {
@@ -23,6 +23,10 @@ test.each(['light', 'dark'] as const)('axe finds no fault in any %s view', async
     await showTab(page, tab);
     await expectNoFaults(page, tab);
   }
+  await button(page, 'Compare with a file…').click();
+  await openByPath(page, writeSample({ convUs: 150 }));
+  await page.getByText('slower').waitFor();
+  await expectNoFaults(page, 'a comparison');
   for (const dialog of ['New run', 'Export', 'Open a recording or log', 'Keyboard shortcuts']) {
     await button(page, dialog).click();
     await expectNoFaults(page, dialog);

@@ -77,7 +77,12 @@ export function writeSample({ name = 'sample.qscope', convUs = 300 } = {}) {
         costUs: isHit ? 0 : 30,
         location: text(`${script}:2`),
       });
-    for (const index of [0, 1, 2]) lookUp('pipelines', `shape ${index}`, false, at + 2 + index * 30);
+    for (const index of [0, 1, 2]) {
+      const timeUs = at + 2 + index * 30;
+      lookUp('pipelines', `shape ${index}`, false, timeUs);
+      const eviction = { cache: text('pipelines'), key: text(`shape ${(index + 1) % 3}`), thread, timeUs };
+      if (step > 0 || index === 2) writer.cacheEvents.append({ ...eviction, kind: CacheEventKind.eviction });
+    }
     lookUp('groups', 'only', step > 0, at + 95);
     const add = (name: string, startUs: number, durationUs: number, rest: object) =>
       writer.commands.append({
