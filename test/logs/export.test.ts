@@ -67,6 +67,11 @@ test.for([
   );
 });
 
+test('csv tells spreadsheets that it is UTF-8 when that matters', () => {
+  expect(exported(engineRun({ name: 'flöw' }), 'csv')).toMatch(/^\ufeffstamp,/);
+  expect(exported(engineRun(), 'csv')).toMatch(/^stamp,/);
+});
+
 describe('cldnn', () => {
   test.for(['cldnn-in-order.log', 'cldnn-out-of-order.log'])('%s comes back line for line', async (name) => {
     const plain = fixture(name)

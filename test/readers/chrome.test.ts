@@ -172,6 +172,14 @@ describe('nothing counts twice', () => {
     expect(commandsOf(await readEvents([...nodes, kernel]))).toEqual(['kernel conv']);
   });
 
+  test("the Intercept Layer's row for each kernel, and no other tool's", async () => {
+    const kernel = slice('blur', 1, 1, { tid: 'blur', args: { id: 0 } });
+    expect(commandsOf(await readEvents([{ ph: 'M', name: 'clintercept_start_time' }, kernel]))).toEqual([
+      'kernel blur',
+    ]);
+    expect(commandsOf(await readEvents([kernel]))).toEqual([]);
+  });
+
   test("the Intercept Layer's stages", async () => {
     const stages = ['Queued', 'Submitted', 'Execution'].map((stage, at) =>
       slice(`blur (${stage})`, at + 1, 1, { tid: 4.1, args: { id: 0 } }),

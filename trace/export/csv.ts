@@ -16,7 +16,11 @@ export function* csvRows(trace: Trace): Generator<string> {
   const { commands, tracks, strings } = trace;
   const { stamp, kind, name, track, enqueueUs, startUs, bytes, location } = commands;
   const cell = convertingOnce(strings, textCell);
-  if (strings.some((text) => /[^\0-\x7f]/.test(text))) yield BYTE_ORDER_MARK; // oxlint-disable-line no-control-regex
+  const beyondAscii = strings.map((text) => /\P{ASCII}/u.test(text));
+  const columns = [name, location, tracks.name, tracks.group];
+  if (beyondAscii.includes(true) && columns.some((ids) => ids.some((id) => beyondAscii[id]))) {
+    yield BYTE_ORDER_MARK;
+  }
   yield 'stamp,kind,name,device,queue,deps,barrier,enqueueUs,startUs,durationUs,bytes,source\r\n';
   for (let row = 0; row < commands.count; row++) {
     yield (

@@ -47,14 +47,12 @@ export class Gathered {
   /** The categories seen, and the names of the metadata. */
   readonly signs = new Set<string>();
   streamWaitCalls = 0;
+  /** The file is our own Chrome export. */
+  isOwnExport = false;
 
   constructor(output: LogOutput) {
     this.output = output;
     this.lanes = new Lanes(output.writer);
-  }
-
-  get isOwnExport(): boolean {
-    return this.members.queuescope !== undefined;
   }
 
   /** Returns the span's row. */

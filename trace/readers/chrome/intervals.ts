@@ -7,6 +7,15 @@ import { Role } from './rows.ts';
 import type { ScannedEvent } from './scanned-event.ts';
 import type { Category, Name } from './vocabulary.ts';
 
+/** What every event but metadata has. */
+export interface TimedEvent {
+  event: ScannedEvent;
+  category: Category;
+  name: Name;
+  lane: Lane;
+  timeUs: number;
+}
+
 /** Sorts events that have a duration into host spans and what may be device work. */
 export class Intervals {
   private readonly gathered: Gathered;
@@ -17,110 +26,72 @@ export class Intervals {
     this.gathered = gathered;
   }
 
-  addComplete(
-    event: ScannedEvent,
-    category: Category,
-    name: Name,
-    lane: Lane,
-    startUs: number,
-    durationUs: number,
-  ): void {
-    const role = this.roleOf(event, category, name, lane);
-    if (role === Role.host) this.addHostSpan(event, category, name, lane, startUs, durationUs);
-    else if (role === Role.openclCommand && name.stage !== null)
-      this.addStage(event, category, name, lane, startUs, durationUs);
-    else this.hold(event, role, category, name, lane, startUs, durationUs);
+  addComplete(timed: TimedEvent, durationUs: number): void {
+    const role = this.roleOf(timed);
+    if (role === Role.host) this.addHostSpan(timed, durationUs);
+    else if (role === Role.openclCommand && timed.name.stage !== null) this.addStage(timed, durationUs);
+    else this.hold(timed, role, durationUs);
   }
 
   /** Returns the held row, whose duration is known once all the ends are. */
-  addBegin(event: ScannedEvent, category: Category, name: Name, lane: Lane, startUs: number): number {
-    return this.hold(event, this.roleOf(event, category, name, lane), category, name, lane, startUs, NaN);
+  addBegin(timed: TimedEvent): number {
+    return this.hold(timed, this.roleOf(timed), NaN);
   }
 
-  private roleOf(event: ScannedEvent, { role, text }: Category, name: Name, lane: Lane): number {
+  private roleOf({ event, category: { role, text }, name, lane }: TimedEvent): number {
     // ONNX Runtime also writes the fences before and after each node.
     if (role === Role.onnxNode) return name.text.endsWith('_kernel_time') ? role : Role.host;
     if (text !== '') return role;
     if (event.has(Field.hloOp) || lane.process.name.startsWith('/device:')) return Role.xlaOp;
     if (!event.has(Field.argsId)) return Role.host;
     // With ChromePerformanceTimingPerKernel, a row's tid is the kernel's name.
-    return lane.hasFractionalTid || (lane.tid !== '' && name.text.startsWith(lane.tid))
-      ? Role.openclCommand
-      : Role.host;
+    const isKernelRow = name.text.startsWith(lane.tid) && this.gathered.signs.has('clintercept_start_time');
+    return lane.hasFractionalTid || isKernelRow ? Role.openclCommand : Role.host;
   }
 
-  private addHostSpan(
-    event: ScannedEvent,
-    category: Category,
-    name: Name,
-    lane: Lane,
-    startUs: number,
-    durationUs: number,
-  ): void {
+  private addHostSpan({ event, category, name, lane, timeUs }: TimedEvent, durationUs: number): void {
     const { gathered } = this;
     const kind = spanKindOf(category, name);
-    const span = gathered.addSpan(lane, name.id, kind, startUs, durationUs, event.textOffset);
+    const span = gathered.addSpan(lane, name.id, kind, timeUs, durationUs, event.textOffset);
     const correlation = event.number(name.isOpenClCall ? Field.argsId : Field.correlation);
     if (category.isSync) {
       const eventStream = idOf(event.text(Field.waitOnStream));
-      gathered.syncRecords.push({
-        name: name.text,
-        lane,
-        correlation,
-        eventStream,
-        eventRecord: event.number(Field.eventRecord),
-      });
-      return;
+      const eventRecord = event.number(Field.eventRecord);
+      gathered.syncRecords.push({ name: name.text, lane, correlation, eventStream, eventRecord });
     }
     if (kind === SpanKind.annotation) return;
-    if (!Number.isNaN(correlation)) gathered.addLaunch(correlation, span, lane, startUs);
-    if (kind === SpanKind.wait || name.text === 'clFlush')
-      gathered.hostSyncs.push({ name: name.text, span, startUs, correlation });
+    if (!Number.isNaN(correlation)) gathered.addLaunch(correlation, span, lane, timeUs);
+    if (kind === SpanKind.wait || (name.isOpenClCall && name.text === 'clFlush')) {
+      gathered.hostSyncs.push({ name: name.text, span, startUs: timeUs, correlation });
+    }
     if (name.isStreamWait) gathered.streamWaitCalls++;
     if (name.isOpenClBarrier && correlation >= 0) gathered.barrierCalls.push(correlation);
   }
 
-  private addStage(
-    event: ScannedEvent,
-    category: Category,
-    name: Name,
-    lane: Lane,
-    startUs: number,
-    durationUs: number,
-  ): void {
+  private addStage(timed: TimedEvent, durationUs: number): void {
     const { lanes, queuedUs, output } = this.gathered;
-    if (name.stage === 'Queued') queuedUs.set(event.number(Field.argsId), startUs);
-    if (name.stage !== 'Execution') return;
-    const text = name.text.slice(0, name.text.lastIndexOf(' ('));
+    const { stage, text: stagedText } = timed.name;
+    if (stage === 'Queued') queuedUs.set(timed.event.number(Field.argsId), timed.timeUs);
+    if (stage !== 'Execution') return;
+    const text = stagedText.slice(0, stagedText.lastIndexOf(' ('));
+    const name = { ...timed.name, text, id: output.writer.intern(text) };
     // The rows of stage mode are one for each command.
-    const queue = lanes.added(lane.process, 'All queues');
-    this.hold(
-      event,
-      Role.openclCommand,
-      category,
-      { ...name, text, id: output.writer.intern(text) },
-      queue,
-      startUs,
-      durationUs,
-    );
+    const lane = lanes.added(timed.lane.process, 'All queues');
+    this.hold({ ...timed, name, lane }, Role.openclCommand, durationUs);
   }
 
   private hold(
-    event: ScannedEvent,
+    { event, category, name, lane, timeUs }: TimedEvent,
     role: number,
-    category: Category,
-    name: Name,
-    lane: Lane,
-    startUs: number,
     durationUs: number,
   ): number {
-    const { gathered } = this;
+    const { gathered, triple } = this;
     const { held } = gathered;
     const row = gathered.hold(
       lane,
       name.id,
       spanKindOf(category, name),
-      startUs,
+      timeUs,
       durationUs,
       event.textOffset,
     );
@@ -132,7 +103,6 @@ export class Intervals {
     held.bytes[row] = event.number(Field.bytes);
     if (event.has(Field.block)) held.program[row] = this.programOf(event);
     if (event.has(Field.grid)) {
-      const { triple } = this;
       event.readTriple(Field.grid, triple);
       held.groupsX[row] = triple[0];
       held.groupsY[row] = triple[1];

@@ -90,6 +90,13 @@ export class Lanes {
     return lane.tracks[kind];
   }
 
+  /** Makes their tracks in the order of their ids, not of their first work. */
+  addQueues(lanes: Lane[]): void {
+    const byId = (a: string, b: string): number => a.length - b.length || Number(a > b) - Number(a < b);
+    lanes.sort((a, b) => byId(a.process.pid, b.process.pid) || byId(a.tid, b.tid));
+    for (const lane of lanes) this.track(lane, TrackKind.queue);
+  }
+
   /** Names may come after the events, and often do. */
   writeNames(): void {
     const { writer } = this;
@@ -124,16 +131,16 @@ function checkCount(count: number): void {
   }
 }
 
-const isNumber = (id: string): boolean => /^-?[\d.]*$/.test(id);
+const isNumber = (id: string): boolean => /^-?[\d.]+$/.test(id);
 
 function trackName({ name, tid, tracks }: Lane, kind: number): string {
   const isQueue = tracks[TrackKind.queue] !== NO_ROW || kind === TrackKind.queue;
-  const own = name.trim() || (isNumber(tid) ? `${isQueue ? 'stream' : 'thread'} ${tid}`.trim() : tid);
+  const own = name.trim() || (isNumber(tid) ? `${isQueue ? 'stream' : 'thread'} ${tid}` : tid || 'Events');
   return isQueue && kind === TrackKind.thread ? `${own} (spans)` : own;
 }
 
 /** Kineto names every device after the program, and tells them apart by a label such as "GPU 0". */
 function groupName({ name, labels, pid }: Process): string {
   if (/^(?:GPU|MTIA|XPU) \d+$/.test(labels)) return labels;
-  return name || (isNumber(pid) ? `process ${pid}`.trim() : pid);
+  return name || (isNumber(pid) ? `process ${pid}` : pid || 'Whole trace');
 }

@@ -85,6 +85,10 @@ export class Queue {
 
   write(): void {
     const { lanes, held, output } = this.gathered;
+    const isUsed = new Uint8Array(lanes.all.length);
+    for (const row of this.work) isUsed[held.lane[row]] = 1;
+    lanes.addQueues(lanes.all.filter(({ index }) => isUsed[index] === 1));
+
     const { from, to, reason } = this.edges;
     const order = this.edges.all().sort((a, b) => to[a] - to[b] || from[a] - from[b]);
     const latestByLane = new Int32Array(lanes.all.length).fill(NO_ROW);

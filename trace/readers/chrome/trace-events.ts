@@ -5,7 +5,7 @@ import { ByteMemo } from '../byte-memo.ts';
 import { Counters } from './counters.ts';
 import { Field } from './fields.ts';
 import { Gathered } from './gathered.ts';
-import { Intervals } from './intervals.ts';
+import { Intervals, type TimedEvent } from './intervals.ts';
 import { unescaped } from './json-bytes.ts';
 import { idOf, type Lane, type Process } from './lanes.ts';
 import { type Marks, Role } from './rows.ts';
@@ -76,6 +76,7 @@ export class TraceEvents {
 
   addMembers(members: Record<string, unknown>): void {
     Object.assign(this.gathered.members, members);
+    this.gathered.isOwnExport ||= 'queuescope' in members;
   }
 
   /** Takes the event that was scanned last. If it cannot, returns words that complete "This event ...". */
@@ -93,12 +94,13 @@ export class TraceEvents {
     const name = event.lookUp(Field.name, this.names);
     const process = event.lookUp(Field.pid, this.processes);
     const lane = gathered.lanes.lane(process, event.lookUp(Field.tid, this.ids));
-    if (phase !== Phase.complete) return this.addMoment(phase, letter, category, name, lane, timeUs);
+    const timed = { event, category, name, lane, timeUs };
+    if (phase !== Phase.complete) return this.addMoment(timed, phase, letter);
 
     const durationUs = event.number(Field.dur);
     if (Number.isNaN(durationUs) && event.has(Field.dur)) return 'has no valid duration ("dur")';
     // Chrome and Kineto write -1 for what had not ended when recording stopped.
-    this.intervals.addComplete(event, category, name, lane, timeUs, durationUs < 0 ? NaN : durationUs);
+    this.intervals.addComplete(timed, durationUs < 0 ? NaN : durationUs);
     return null;
   }
 
@@ -106,19 +108,13 @@ export class TraceEvents {
     this.link(this.gathered);
   }
 
-  private addMoment(
-    phase: number,
-    letter: number,
-    category: Category,
-    name: Name,
-    lane: Lane,
-    timeUs: number,
-  ): string | null {
-    const { event, gathered, intervals } = this;
+  private addMoment(timed: TimedEvent, phase: number, letter: number): string | null {
+    const { event, category, name, lane, timeUs } = timed;
+    const { gathered, intervals } = this;
     const { pairs, flows, lanes, held } = gathered;
     if (phase === Phase.counter) return this.counters.add(event, name.text, lane.process, timeUs);
     if (phase === Phase.begin || phase === Phase.end) {
-      const row = phase === Phase.begin ? intervals.addBegin(event, category, name, lane, timeUs) : NO_ROW;
+      const row = phase === Phase.begin ? intervals.addBegin(timed) : NO_ROW;
       addMark(pairs, lane.index, 0, timeUs, row === NO_ROW ? 1 : -1, 0, row);
     } else if (phase === Phase.instant) {
       if (event.has(Field.totalAllocated)) this.counters.addTorchMemory(event, lane.process, timeUs);

@@ -28,6 +28,7 @@ const RECORD_START = /(mkldnn|dnnl|onednn|graph)_verbose,(?:v\d+,)?/;
 
 /** A partition has few primitives. After this many, none is coming for them. */
 const MOST_HELD_COMMANDS = 4096;
+const MOST_HELD_SPANS = 1 << 17;
 
 /** A record with its text interned. */
 interface Interned extends TimedRecord {
@@ -59,8 +60,9 @@ class OnednnReader extends LineReader {
 
   /** A partition's edges belong in the batch of its first primitive. */
   get holdsBatch(): boolean {
-    const held = this.output.writer.commands.count - this.partitions.firstUnclaimed;
-    return this.hasGraph && held > 0 && held < MOST_HELD_COMMANDS;
+    const { commands, spans } = this.output.writer;
+    const held = commands.count - this.partitions.firstUnclaimed;
+    return this.hasGraph && held > 0 && held < MOST_HELD_COMMANDS && spans.pending < MOST_HELD_SPANS;
   }
 
   protected readLine(text: string): void {
