@@ -1,5 +1,6 @@
-import { appendFileSync, constants, openSync } from 'node:fs';
-import { encodeFrame } from '../../trace/recording/frames.ts';
+import { constants, openSync, writevSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { encodeFrameHeader, FrameKind } from '../../trace/recording/frames.ts';
 import { RunVariable } from '../../trace/recording/run-environment.ts';
 import { Recorder } from './recorder.ts';
 
@@ -26,6 +27,8 @@ function appenderTo(path: string): (batch: Uint8Array) => void {
   let descriptor: number | undefined;
   return (batch) => {
     descriptor ??= openSync(path, constants.O_WRONLY | constants.O_APPEND);
-    appendFileSync(descriptor, encodeFrame(batch));
+    const header = encodeFrameHeader(batch, FrameKind.batch, crc32);
+    if (writevSync(descriptor, [header, batch]) < header.length + batch.length)
+      throw new Error('the disk is full');
   };
 }

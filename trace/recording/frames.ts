@@ -1,4 +1,4 @@
-import crc32 from 'crc-32';
+import CRC32 from 'crc-32';
 import { limits } from '../model/limits.ts';
 import { UserError } from '../model/user-error.ts';
 
@@ -25,7 +25,7 @@ export interface FrameHeader {
 }
 
 export function checksum(bytes: Uint8Array): number {
-  return crc32.buf(bytes) >>> 0;
+  return CRC32.buf(bytes) >>> 0;
 }
 
 function viewOf(bytes: Uint8Array): DataView {
@@ -58,14 +58,21 @@ export function checkFileHeader(header: Uint8Array): void {
   }
 }
 
-export function encodeFrame(payload: Uint8Array, kind: number = FrameKind.batch): Uint8Array {
-  const frame = new Uint8Array(FRAME_HEADER_BYTES + payload.length);
-  const view = viewOf(frame);
+/** Pass a native CRC-32 where there is one and speed matters. */
+export function encodeFrameHeader(payload: Uint8Array, kind: number, crc32 = checksum): Uint8Array {
+  const header = new Uint8Array(FRAME_HEADER_BYTES);
+  const view = viewOf(header);
   view.setUint32(0, FRAME_MARK, true);
   view.setUint32(4, kind, true);
   view.setUint32(8, payload.length, true);
-  view.setUint32(12, checksum(payload), true);
-  view.setUint32(16, checksum(frame.subarray(0, 16)), true);
+  view.setUint32(12, crc32(payload), true);
+  view.setUint32(16, crc32(header.subarray(0, 16)), true);
+  return header;
+}
+
+export function encodeFrame(payload: Uint8Array, kind: number = FrameKind.batch): Uint8Array {
+  const frame = new Uint8Array(FRAME_HEADER_BYTES + payload.length);
+  frame.set(encodeFrameHeader(payload, kind));
   frame.set(payload, FRAME_HEADER_BYTES);
   return frame;
 }
