@@ -2,16 +2,14 @@ import type { ReactElement } from 'react';
 import { useUi } from '../actions/ui-state.ts';
 import { ErrorBoundary } from '../components/error-boundary.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
-import { useSession } from '../state/index.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { Split } from './split.tsx';
 import { Tabs } from './tabs.tsx';
 
 export function RunScreen(): ReactElement {
-  const runId = useSession(({ session }) => session?.current?.id);
   const showsInspector = useUi((ui) => ui.showsInspector);
   const inspector = (
-    <ErrorBoundary key={runId}>
+    <ErrorBoundary>
       <Inspector />
     </ErrorBoundary>
   );

@@ -13,6 +13,11 @@ export function watchPage(page: Page) {
   const errors: Error[] = [];
   page.setDefaultTimeout(PATIENCE.timeout);
   page.on('pageerror', (error) => errors.push(error));
+  // React reports what an error boundary caught on the console only.
+  page.on(
+    'console',
+    (message) => /^\w*Error: /.test(message.text()) && errors.push(new Error(message.text())),
+  );
   onTestFinished(() => expect(errors).toEqual([]));
 }
 
