@@ -23,7 +23,7 @@ interface Setting {
   atMost: number;
 }
 
-const HOST: Setting[] = [{ title: 'host time', size: 'small', calls: 1000, rounds: 15, atMost: 0.25 }];
+const HOST: Setting[] = [{ title: 'host time', size: 'small', calls: 1000, rounds: 24, atMost: 0.25 }];
 const DEVICE: Setting[] = [
   { title: 'small', size: 'small', calls: 30, rounds: 15, atMost: 1 },
   { title: 'large', size: 'large', calls: 1, rounds: 5, atMost: 1 },
