@@ -14,9 +14,11 @@ export const formatters: Record<FigureChange['unit'], (value: number | null) => 
   fraction: formatPercent,
 };
 
-function growthOf({ old, new: current }: Change): string {
-  if (old === null || current === null || old === 0 || old === current) return '';
-  return `${current > old ? '+' : ''}${formatPercent(current / old - 1)}`;
+function growthOf({ old, new: current }: Change, isRate = false): string {
+  if (old === null || current === null || old === current) return '';
+  const sign = current > old ? '+' : '-';
+  if (isRate) return sign + formatPercent(Math.abs(current - old)).replace('%', ' points');
+  return old === 0 ? '' : sign + formatPercent(Math.abs(current / old - 1));
 }
 
 function bothOf(change: Change, format: (value: number | null) => string): string {
@@ -37,7 +39,7 @@ export function compareDocument(names: string[], comparison: Comparison, breache
       figure.label,
       formatters[figure.unit](figure.old),
       formatters[figure.unit](figure.new),
-      growthOf(figure),
+      growthOf(figure, figure.unit === 'fraction'),
       figure.verdict,
     ]);
   const cacheRows = caches.map(({ name, hitRate, misses }) => [
