@@ -31,6 +31,8 @@ export class EventScanner {
   scan(start: number): boolean {
     const { window, starts, ends } = this;
     const { bytes, view, end } = window;
+    const isWord = isWordByte;
+    const { word: wordNext, endOfEvent } = Next;
     let gap = this.beforeEvent;
     let at = start;
     let present = 0;
@@ -51,7 +53,7 @@ export class EventScanner {
         for (let word = 0; word < rest.length; word++) {
           if (view.getFloat64(after - 8 - word * 8, true) !== rest[word]) continue candidates;
         }
-        if (candidate.next === Next.word && isWordByte[bytes[after]] === 0) continue;
+        if (candidate.next === wordNext && isWord[bytes[after]] === 0) continue;
         if (index > 1) {
           successors[index] = successors[index - 1];
           successors[index - 1] = candidate;
@@ -65,7 +67,7 @@ export class EventScanner {
       at += gap.length;
       lineFeeds += gap.lineFeeds;
       const { field, next } = gap;
-      if (next === Next.endOfEvent) {
+      if (next === endOfEvent) {
         this.end = at;
         this.present = present;
         this.lineFeeds = lineFeeds;
@@ -74,12 +76,12 @@ export class EventScanner {
 
       starts[field] = at;
       present |= 1 << field;
-      if (next === Next.word) {
+      if (next === wordNext) {
         do at++;
-        while (isWordByte[bytes[at]] === 1);
+        while (isWord[bytes[at]] === 1);
         ends[field] = at;
       } else {
-        ends[field] = at = endOfString(window, at);
+        ends[field] = at = endOfString(bytes, view, at);
         if (bytes[at] !== Byte.quote) {
           this.end = at;
           break;

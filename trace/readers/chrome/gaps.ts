@@ -95,7 +95,7 @@ export function parseGap(window: TextWindow, start: number, stack: string): Pars
       if (stack === '') return { end: at + 1, stack, field: Field.unread, next: Next.endOfEvent };
       expects = 'comma';
     } else if (byte === Byte.quote && expects === 'key') {
-      const close = endOfString(window, at + 1);
+      const close = endOfString(bytes, window.view, at + 1);
       if (bytes[close] !== Byte.quote) return close;
       const prefix = stack.length <= 2 ? pathsByStack.get(stack) : undefined;
       const isListed = stack.endsWith(LISTED_OBJECT);

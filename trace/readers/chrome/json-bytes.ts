@@ -1,23 +1,19 @@
 import { Byte } from '../bytes.ts';
-import type { TextWindow } from '../text-window.ts';
 
 /** Bytes of numbers and of bare words. Profilers write `nan` and `-inf` too, which strict JSON lacks. */
 export const isWordByte = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[\w+.-]/.test(String.fromCharCode(byte))),
 );
 
-const ONES = 0x01010101;
-const HIGH_BITS = 0x80808080 | 0;
-
 /** Where the string whose text starts at `at` stops: at its closing quote, unless a line or the window ends first. */
-export function endOfString({ bytes, view }: TextWindow, at: number): number {
+export function endOfString(bytes: Uint8Array, view: DataView, at: number): number {
   for (;;) {
-    // Four bytes at a time: the high bit is set in the first that is a quote, a backslash or a line feed or less.
+    // Four bytes at a time: the high bit is set in the first that is a quote, a backslash, or a line feed or less.
+    // The numbers are spelt out because a bundler turns named constants into variables, which V8 cannot fold.
     const word = view.getInt32(at, true);
-    const quotes = word ^ (Byte.quote * ONES);
-    const backslashes = word ^ (Byte.backslash * ONES);
-    const found =
-      ((quotes - ONES) | 0 | ((backslashes - ONES) | 0) | ((word - 0x0b * ONES) | 0)) & ~word & HIGH_BITS;
+    const quotes = ((word ^ 0x22222222) - 0x01010101) | 0;
+    const backslashes = ((word ^ 0x5c5c5c5c) - 0x01010101) | 0;
+    const found = (quotes | backslashes | (word - 0x0b0b0b0b)) & ~word & 0x80808080;
     if (found === 0) {
       at += 4;
       continue;
