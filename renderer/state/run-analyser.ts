@@ -7,7 +7,8 @@ import { PacedJob } from './pacing.ts';
 import type { LoadedRun } from './runs.ts';
 import { TraceSender } from './trace-mirror.ts';
 
-const SHORTEST_REST_MS = 250;
+/** Each result redraws the charts, which holds up the live timeline for a frame or two. */
+const SHORTEST_REST_MS = 500;
 /** Several times what analysing a row costs, so that a growing trace leaves the cores to the workload. */
 const REST_MS_PER_ROW = 0.003;
 
