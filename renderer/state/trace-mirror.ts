@@ -9,7 +9,9 @@ export class TraceSender {
   pack(trace: Trace): TraceUpdate {
     const strings = trace.strings.slice(this.sentStrings);
     this.sentStrings += strings.length;
-    return { ...trace, strings };
+    // Copied, because the store may rename a track in place, to a string that this snapshot does not have.
+    const tracks = { ...trace.tracks, name: trace.tracks.name.slice(), group: trace.tracks.group.slice() };
+    return { ...trace, strings, tracks };
   }
 }
 
