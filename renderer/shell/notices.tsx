@@ -9,7 +9,7 @@ import { perform } from '../actions/commands.ts';
 import { useUpload } from '../actions/open.ts';
 import { showDialog, showTab } from '../actions/ui-state.ts';
 import { isLive, type LoadedRun, useAnalysis, useRuns, useSession } from '../state/index.ts';
-import { hasNoEvents } from './has-no-events.ts';
+import { hasNoEvents } from '../views/has-no-events.ts';
 
 interface NoticeProps {
   tone: 'danger' | 'warning';

@@ -1,7 +1,8 @@
 import { type ComponentType, memo, type ReactElement } from 'react';
 import type { Analysis } from '../../trace/analysis/index.ts';
 import { EmptyState } from '../components/empty-state.tsx';
-import { useAnalysis } from '../state/index.ts';
+import { currentTrace, useAnalysis, useRuns } from '../state/index.ts';
+import { hasNoEvents } from './has-no-events.ts';
 import './views.css';
 
 export interface ViewProps {
@@ -13,8 +14,21 @@ export function withAnalysis(view: ComponentType<ViewProps>): ComponentType {
   const View = memo(view);
   return function AnalysedView(): ReactElement {
     const analysis = useAnalysis((state) => state.analysis);
-    const isFinal = useAnalysis((state) => state.isFinal);
-    if (analysis !== null) return <View analysis={analysis} />;
-    return <EmptyState title={isFinal ? 'No events' : 'Waiting for the first events'} />;
+    const isEmpty = useRuns(({ current }) => hasNoEvents(current));
+    const isDone = useRuns(({ current }) => current?.done);
+    if (isEmpty && isDone) {
+      return (
+        <EmptyState title="No GPU work was recorded">
+          {currentTrace().info.format === 'queuescope'
+            ? 'A program must create a WebGPU device and submit work to it before it ends.'
+            : 'The log has no events.'}
+        </EmptyState>
+      );
+    }
+    return analysis === null || isEmpty ? (
+      <EmptyState title="Waiting for the first events" />
+    ) : (
+      <View analysis={analysis} />
+    );
   };
 }
