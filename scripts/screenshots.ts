@@ -44,7 +44,7 @@ try {
   await shoot('app-dark', 'dark');
 
   await page.getByRole('tab', { name: 'Barriers' }).click();
-  await page.getByRole('grid').getByRole('row').nth(3).click();
+  await page.getByRole('grid').getByRole('row').nth(2).click();
   await shoot('barriers', 'light');
 
   await page.getByRole('button', { name: 'New run' }).click();

@@ -3,8 +3,6 @@ import { useSyncExternalStore } from 'react';
 const variables = [
   'surface',
   'surfaceSunken',
-  'surfaceRaised',
-  'surfaceHover',
   'border',
   'borderStrong',
   'grid',
@@ -12,7 +10,6 @@ const variables = [
   'textMuted',
   'textOnFill',
   'accent',
-  'accentSoft',
   'range',
   'danger',
   'barrier',
@@ -24,9 +21,7 @@ const variables = [
   'host',
   'wait',
   'annotation',
-  'idle',
   'font',
-  'fontMono',
 ] as const;
 
 /** The theme's CSS variables as plain values, which is what a canvas takes. */

@@ -1,18 +1,18 @@
-// Hues after Okabe and Ito's colour-blind-safe set, evened out in lightness so that each shows on both schemes
-// and carries a label in `--text-on-fill`.
+// Hues after Okabe and Ito's set, with lightnesses that keep every pair apart in each kind of colour blindness.
+// Each shows on both schemes and carries a label in `--text-on-fill`.
 export const kernelPalette = [
-  '#6a9fe0',
-  '#e5a13d',
-  '#45b593',
-  '#d48cb8',
-  '#8fd0ee',
-  '#e2805c',
-  '#d3c65c',
-  '#a79be6',
+  '#548ce0',
+  '#dea442',
+  '#4dc6a6',
+  '#a47497',
+  '#9cdfed',
+  '#d06949',
+  '#f4d16d',
+  '#b4aafc',
 ] as const;
 
 /** Greyed, so that host work recedes behind device work. */
-export const spanPalette = ['#a9b8cf', '#b7c4bb', '#c9bfae', '#bcb5cc', '#a7c2c9', '#c6b6b9'] as const;
+const spanPalette = ['#a9b8cf', '#b7c4bb', '#c9bfae', '#bcb5cc', '#a7c2c9', '#c6b6b9'] as const;
 
 /** Past this many names the colours are evenly used anyway, and the hash alone decides. */
 const BALANCED_NAMES = 64;
@@ -28,7 +28,7 @@ function hashOf(text: string): number {
 }
 
 /** A kernel's place in `kernelPalette`, by its full name. It holds for every run that the window shows. */
-export function kernelSlot(name: string): number {
+function kernelSlot(name: string): number {
   const known = kernelSlots.get(name);
   if (known !== undefined) return known;
   let slot = hashOf(name) % kernelPalette.length;

@@ -104,7 +104,7 @@ export function BarriersView({ analysis }: ViewProps): ReactElement {
       <DataTable
         title="What forced them"
         area="table"
-        note={isDawn ? 'Dawn’s own go by merging or fusing, not by reordering' : undefined}
+        note={isDawn ? 'Fusing dispatches removes Dawn’s barriers; reordering does not' : undefined}
         rows={barriers.causes}
         columns={columns}
         keyOf={(cause) => String(cause.firstCommand)}

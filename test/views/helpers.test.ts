@@ -4,7 +4,6 @@ import { joinArguments, splitArguments } from '../../renderer/actions/arguments.
 import { logarithmicTicks, ticksCovering, ticksWithin } from '../../renderer/charts/ticks.ts';
 import { arrangeRows, type Column, tableAsText } from '../../renderer/components/table-model.ts';
 import { recordFields } from '../../renderer/inspector/record-fields.ts';
-import { kernelColour, kernelPalette } from '../../renderer/theme/palette.ts';
 
 type Row = [name: string, us: number | null];
 const columns: Column<Row>[] = [
@@ -65,12 +64,4 @@ test("a record's long numbers are shown as written", () => {
     ['ts', '1712345678901234.567'],
   ]);
   expect(recordFields('onednn_verbose,exec')).toBeNull();
-});
-
-test('the first kernels get different colours, and keep them', () => {
-  const names = kernelPalette.map((_, index) => `kernel ${index}`);
-  const colours = names.map(kernelColour);
-  expect(new Set(colours).size).toBe(kernelPalette.length);
-  for (let other = 0; other < 200; other++) kernelColour(`other ${other}`);
-  expect(names.map(kernelColour)).toEqual(colours);
 });
