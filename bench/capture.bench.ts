@@ -1,44 +1,40 @@
 // What capture adds to a program. Each figure is a median over whole runs, taken in turn under `queuescope record`,
-// which writes to disk, and without it. Node runs use Dawn's null backend, so that only host time is left: CPU time
-// for the loops, wall time for the models. Chromium runs give the time that the page's thread spends encoding and
-// submitting. Name parts to run only those: node, page, models, wgsl.
+// which writes to disk, and without it. The Node loops give CPU time on Dawn's null backend, where only host time is
+// left. The Chromium loops give the CPU time of the page's thread, sending included. The models give wall
+// time on the real adapter, which ONNX Runtime's profiler needs. Name parts to run only those: node, page, models, wgsl.
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { reflectShader } from '../gpu/wgsl/reflect.ts';
-import { type Host, runBare, runCaptured } from '../test/capture/support/run-program.ts';
+import { runBare, runCaptured } from '../test/capture/support/run-program.ts';
 import type { TimingMode } from '../trace/model/notes.ts';
+import { pageThreadUs } from './capture/page-thread.ts';
 import { elapsedMs, medians, printFigure } from './harness.ts';
 
 const ROUNDS = 3;
 
-function measured(file: string, host: Host, argument: object, timing?: TimingMode): () => Promise<number> {
-  const program = { path: `test/capture/programs/${file}.mjs`, host, argument };
+function measured(file: string, argument: object, timing?: TimingMode): () => Promise<number> {
+  const program = { path: `test/capture/programs/${file}.mjs`, host: 'node' as const, argument };
   return async () => (timing ? (await runCaptured(program, timing)).result : runBare(program));
 }
 
-function loop(host: Host, name: string, dispatches: number, timing?: TimingMode): () => Promise<number> {
-  return measured('dispatch-loop', host, { loop: name, dispatches }, timing);
+function loop(name: string, dispatches: number, timing?: TimingMode): () => Promise<number> {
+  return measured('dispatch-loop', { loop: name, dispatches }, timing);
 }
 
 const parts: Record<string, () => Promise<void>> = {
   async node() {
     const cases = [
-      [
-        'Untimed dispatch, 100 a pass',
-        loop('node', 'kept', 400_000, 'off'),
-        'bare loop',
-        loop('node', 'kept', 400_000),
-      ],
+      ['Untimed dispatch, 100 a pass', loop('kept', 400_000, 'off'), 'bare loop', loop('kept', 400_000)],
       [
         'Untimed dispatch with a new bind group and a submit',
-        loop('node', 'remade', 40_000, 'off'),
+        loop('remade', 40_000, 'off'),
         'bare loop',
-        loop('node', 'remade', 40_000),
+        loop('remade', 40_000),
       ],
       [
         'Dispatch timed per kernel',
-        loop('node', 'kept', 120_000, 'kernel'),
+        loop('kept', 120_000, 'kernel'),
         'a timed pass each, by hand',
-        loop('node', 'timedByHand', 120_000),
+        loop('timedByHand', 120_000),
       ],
     ] as const;
     for (const [name, captured, peerName, bare] of cases) {
@@ -53,8 +49,8 @@ const parts: Record<string, () => Promise<void>> = {
       ['remade', 'with a new bind group and a submit', 8000],
     ] as const;
     for (const [name, title, dispatches] of cases) {
-      const contenders = ([undefined, 'off', 'kernel'] as const).map((timing) =>
-        loop('page', name, dispatches, timing),
+      const contenders = ([undefined, 'off', 'kernel'] as const).map(
+        (timing) => () => pageThreadUs(name, dispatches, timing),
       );
       const [bare, untimed, timed] = await medians(ROUNDS, ...contenders);
       printFigure({
@@ -76,9 +72,9 @@ const parts: Record<string, () => Promise<void>> = {
     for (const name of ['tfjs', 'ort-jsep', 'ort-native']) {
       const [bare, captured, profiled] = await medians(
         ROUNDS,
-        measured('model-steps', 'node', { name }),
-        measured('model-steps', 'node', { name }, 'kernel'),
-        measured('model-steps', 'node', { name, isProfiled: true }),
+        measured('model-steps', { name }),
+        measured('model-steps', { name }, 'kernel'),
+        measured('model-steps', { name, isProfiled: true }),
       );
       printFigure({
         name: `Added to a ${name} step of ${Math.round(bare)} µs, timed per kernel`,

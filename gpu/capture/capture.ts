@@ -116,7 +116,7 @@ function storable(text: unknown): string {
   return withoutUrlSecrets(String(text ?? '').slice(0, LONGEST_TEXT));
 }
 
-/** Which of a frequent call's occurrences are worth a stack: the first few, and then now and again. */
+/** Which of a frequent call's occurrences are worth a stack: the first few, and then ever fewer. */
 export function isSampled(count: number): boolean {
-  return count < 4 || count % 509 === 0;
+  return (count & (count - 1)) === 0 || count % 4093 === 0;
 }

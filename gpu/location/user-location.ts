@@ -6,12 +6,19 @@ import { callSites } from './call-sites.ts';
 /** `dist/` when built, `gpu/` when run from source. */
 const OWN_FOLDER = fileURLToPath(new URL('..', import.meta.url));
 
+/** A stack costs by its depth, and the user's code is usually this near. */
+const NEAR_FRAMES = 12;
+
 /** For each script seen: null for a library, else the locations of its call sites by offset. */
 const scripts = new Map<string, Map<number, string> | null>();
 
 /** `file:line` of the innermost caller that is the user's own code, through source maps; '' if there is none. */
 export function userLocation(): string {
-  for (const site of callSites()) {
+  return firstUserLocation(callSites(NEAR_FRAMES)) || firstUserLocation(callSites());
+}
+
+function firstUserLocation(sites: NodeJS.CallSite[]): string {
+  for (const site of sites) {
     const script = site.getFileName() ?? '';
     let locations = scripts.get(script);
     if (locations === undefined) scripts.set(script, (locations = isUserCode(script) ? new Map() : null));

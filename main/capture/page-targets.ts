@@ -1,5 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import type { Protocol } from 'devtools-protocol';
-import { PageGlobal } from '../../trace/recording/page-channel.ts';
+import { PageGlobal, type PageSettings } from '../../trace/recording/page-channel.ts';
+import { pageEntry } from '../package-paths.ts';
 import type { DevToolsPipe } from './devtools-pipe.ts';
 
 const DOCUMENTS = ['page', 'iframe'];
@@ -11,6 +13,12 @@ const CHILD_TARGETS = [{ type: 'iframe' }, { type: 'worker' }];
 interface Target {
   info: Protocol.Target.TargetInfo;
   isReady: Promise<unknown>;
+}
+
+/** The capture layer, ready to be evaluated in a page or worker. */
+export async function captureScript(settings: PageSettings): Promise<string> {
+  const bundle = await readFile(pageEntry('capture'), 'utf8');
+  return `((pageSettings) => {\n${bundle}\n})(${JSON.stringify(settings)})`;
 }
 
 /** Holds every new page, frame and worker of a browser until `script` is in place, ahead of its own code. */
@@ -60,15 +68,15 @@ export class PageTargets {
     return this.targets.get(sessionId)?.info.type === 'page';
   }
 
-  /** Opens a window on `url`. Resolves to the browser's error, such as `net::ERR_CONNECTION_REFUSED`, if any. */
-  async open(url: string): Promise<string | undefined> {
+  /** Opens a window on `url`. A `failure` is the browser's own, such as `net::ERR_CONNECTION_REFUSED`. */
+  async open(url: string): Promise<{ sessionId: string; failure?: string }> {
     const { devTools } = this;
     await devTools.send('Browser.setDownloadBehavior', { behavior: 'deny' });
     await devTools.send('Target.setAutoAttach', HOLD_NEW_TARGETS);
     const { targetId } = await devTools.send('Target.createTarget', { url: 'about:blank' });
     const [sessionId, { isReady }] = [...this.targets].find(([, { info }]) => info.targetId === targetId)!;
     await isReady;
-    return (await devTools.send('Page.navigate', { url }, sessionId)).errorText;
+    return { sessionId, failure: (await devTools.send('Page.navigate', { url }, sessionId)).errorText };
   }
 
   /** Resolves once every context has sent what it had in flight. A hung page never lets it. */

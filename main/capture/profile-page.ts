@@ -1,17 +1,15 @@
-import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatBytes } from '../../trace/format/units.ts';
 import { limits } from '../../trace/model/limits.ts';
 import { UserError } from '../../trace/model/user-error.ts';
 import type { PageSettings } from '../../trace/recording/page-channel.ts';
 import { withoutUrlSecrets } from '../../trace/rules/private-urls.ts';
-import { pageEntry } from '../package-paths.ts';
 import { launchBrowser } from './browser.ts';
 import type { BrowserOptions } from './browser-flags.ts';
 import { relayConsole } from './page-console.ts';
 import { PageLocations } from './page-locations.ts';
 import { PageRecording } from './page-recording.ts';
-import { PageTargets } from './page-targets.ts';
+import { captureScript, PageTargets } from './page-targets.ts';
 
 /** With the time to close the browser, this stays inside the 5 s that a session allows. */
 const DRAIN_TIMEOUT_MS = 2000;
@@ -36,8 +34,7 @@ export async function profilePage(run: PageRun): Promise<void> {
     filter: (text) => locations.storedText(text),
     onStopped: (reason) => console.error(`Queuescope stopped recording and kept what it had: ${reason}.`),
   });
-  const bundle = await readFile(pageEntry('capture'), 'utf8');
-  const script = `((pageSettings) => {\n${bundle}\n})(${JSON.stringify(run.settings)})`;
+  const script = await captureScript(run.settings);
 
   const browser = await launchBrowser(run);
   try {
@@ -60,7 +57,7 @@ export async function profilePage(run: PageRun): Promise<void> {
       const endAfter = (seconds: number): void =>
         void setTimeout(resolve, Math.min(seconds * 1000, LONGEST_TIMER_MS), null).unref();
       endAfter(run.durationSeconds + SLOW_SITE_SECONDS);
-      targets.open(run.url).then((failure) => {
+      targets.open(run.url).then(({ failure }) => {
         if (failure) reject(new UserError(`Could not open ${withoutUrlSecrets(run.url)} (${failure}).`));
         endAfter(run.durationSeconds);
       }, reject);

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { reflectShader } from '../../gpu/wgsl/reflect.ts';
 import { kernelsOf, rowsOf } from './support/rows.ts';
 import { runBare, runCaptured } from './support/run-program.ts';
 
@@ -21,6 +23,14 @@ test.each([
   expect(kernels.filter(({ durationUs }) => !(durationUs > 0))).toEqual([]);
   expect(kernels.map((kernel) => kernel.name).join()).toMatch(/Softmax/);
   expect([trace.errors, trace.lacks, trace.problems]).toEqual([[], [], []]);
-  // Every shader was understood.
-  expect(rowsOf(trace, 'programs').filter(({ localX }) => localX === 0)).toEqual([]);
+  for (const { code, localX } of rowsOf(trace, 'programs')) {
+    expect(localX).toBeGreaterThan(0);
+    const byParser = new WgslReflect(code).entry.compute[0].resources.map(
+      (used) => `${used.binding} ${used.access || 'read'}`,
+    );
+    const byScan = reflectShader(code).entryPoints[0].bindings.map(
+      (used) => `${used.binding} ${used.access}`,
+    );
+    expect(byScan.sort()).toEqual(byParser.sort());
+  }
 });

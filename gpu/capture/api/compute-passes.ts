@@ -1,12 +1,11 @@
 // The calls made for every dispatch have wrappers of their own, which V8 can specialise.
 import { attach, stateOf } from '../attached-state.ts';
 import { copyOfData, dataWindow, isDescriptor, rereadable } from '../descriptors.ts';
-import type { Method, Patcher } from '../patcher.ts';
+import type { Patcher } from '../patcher.ts';
 import type { SetBindGroupArguments } from '../state/bind-group.ts';
-import { type ComputeNatives, ComputePass } from '../state/compute-pass.ts';
+import { type ComputeNatives, ComputePass, PIPELINE_BIT } from '../state/compute-pass.ts';
 import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
 import { Touch } from '../state/footprint.ts';
-import type { Pipeline } from '../state/pipeline.ts';
 import { addUse, type Resource } from '../state/resource.ts';
 
 const PASS = 'GPUComputePassEncoder';
@@ -37,11 +36,9 @@ export function patchComputePasses(patcher: Patcher): void {
       function (this: unknown, ...args: unknown[]) {
         const pass = stateOf<ComputePass>(this);
         if (pass === undefined) return native.apply(this, args);
-        native.apply(pass.current, args);
-        const { capture, pipelines } = pass.encoder.device;
-        capture.nowUs();
-        if ((pass.pipeline = stateOf<Pipeline>(args[0]))) pipelines.use(pass.pipeline);
-        return capture.commit();
+        native.apply(pass.passToSet(), args);
+        pass.missing &= ~PIPELINE_BIT;
+        return pass.setPipeline(pass.encoder.device, args[0]);
       },
   );
 
@@ -52,8 +49,9 @@ export function patchComputePasses(patcher: Patcher): void {
       function (this: unknown, ...args: SetBindGroupArguments) {
         const pass = stateOf<ComputePass>(this);
         if (pass === undefined) return native.apply(this, args);
-        if (args.length === 3) return setWithOffsets(pass, native, args);
-        native.apply(pass.current, args);
+        if (args.length === 3) args[2] = rereadable(args[2]);
+        native.apply(pass.passToSet(), args);
+        pass.missing &= ~(1 << args[0]);
         return pass.setBindGroup(pass.encoder.device, args[0], args[1], args[2], args[3], args[4]);
       },
   );
@@ -65,8 +63,7 @@ export function patchComputePasses(patcher: Patcher): void {
       function (this: unknown, ...args: number[]) {
         const pass = stateOf<ComputePass>(this);
         if (pass === undefined) return native.apply(this, args);
-        pass.beforeDispatch();
-        native.apply(pass.current, args);
+        native.apply(pass.passToDispatch(), args);
         const command = pass.afterDispatch();
         command.groupsX = Number(args[0]);
         command.groupsY = args.length > 1 ? Number(args[1] ?? 1) : 1;
@@ -82,8 +79,7 @@ export function patchComputePasses(patcher: Patcher): void {
       function (this: unknown, ...args: unknown[]) {
         const pass = stateOf<ComputePass>(this);
         if (pass === undefined) return native.apply(this, args);
-        pass.beforeDispatch();
-        native.apply(pass.current, args);
+        native.apply(pass.passToDispatch(), args);
         const command = pass.afterDispatch();
         const buffer = (command.indirectBuffer = stateOf<Resource>(args[0]));
         const uses = (command.uses = [...command.uses]);
@@ -106,16 +102,6 @@ export function patchComputePasses(patcher: Patcher): void {
   );
 
   forwardOtherMethods(patcher);
-}
-
-function setWithOffsets(
-  pass: ComputePass,
-  native: Method,
-  [index, group, given]: SetBindGroupArguments,
-): void {
-  const offsets = rereadable(given);
-  native.call(pass.current, index, group, offsets);
-  pass.setBindGroup(pass.encoder.device, index, group, offsets);
 }
 
 function patchBeginning(patcher: Patcher): void {

@@ -149,7 +149,7 @@ function partsOf(device: Device, descriptor: Descriptor, stageNames: Stage[]): P
     const entry = findEntryPoint(module.key.shader, name, stage.entryPoint);
     return { name, stage, module, entry, entryName: entry?.name ?? stage.entryPoint ?? 'main' };
   });
-  for (const module of new Set(stages.map((stage) => stage.module))) shaders.use(module);
+  for (const module of new Set(stages.map((stage) => stage.module))) shaders.use(module, capture.recentUs);
 
   const [{ stage, module, entry, entryName }] = stages;
   const { hash, code } = module.key;

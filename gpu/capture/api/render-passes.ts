@@ -9,7 +9,6 @@ import type { Device } from '../state/device.ts';
 import { Drawing } from '../state/drawing.ts';
 import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
 import { Touch } from '../state/footprint.ts';
-import type { Pipeline } from '../state/pipeline.ts';
 import { computeNatives } from './compute-passes.ts';
 
 const PASS = 'GPURenderPassEncoder';
@@ -109,13 +108,9 @@ export function patchRenderPasses(patcher: Patcher): void {
 }
 
 function patchDrawing(patcher: Patcher, type: string): void {
-  patcher.observe(type, 'setPipeline', (drawing: Drawing, [native]: [GPURenderPipeline]) => {
-    const { capture, pipelines } = drawing.device;
-    const pipeline = (drawing.pipeline = stateOf<Pipeline>(native));
-    capture.nowUs();
-    if (pipeline !== undefined) pipelines.use(pipeline);
-    capture.commit();
-  });
+  patcher.observe(type, 'setPipeline', (drawing: Drawing, [native]: [GPURenderPipeline]) =>
+    drawing.setPipeline(drawing.device, native),
+  );
   patcher.observe(
     type,
     'setBindGroup',

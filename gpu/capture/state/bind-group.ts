@@ -1,31 +1,27 @@
 import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import { stateOf } from '../attached-state.ts';
+import type { Capture } from '../capture.ts';
+import type { BoundEntry } from './bound-entries.ts';
 import type { Device } from './device.ts';
 import { Touch } from './footprint.ts';
 import type { GroupLayout } from './layouts.ts';
 import type { Cached, CacheKey } from './object-cache.ts';
 import { MOST_GROUPS, type Pipeline } from './pipeline.ts';
-import { addUse, type Resource, type ResourceUse } from './resource.ts';
+import { addUse, type ResourceUse } from './resource.ts';
 
-export interface BoundResource {
-  binding: number;
-  resource: Resource;
-  offset: number;
-  size: number;
-}
-
+const HITS_PER_CLOCK_READING = 16;
 const NO_USES: readonly ResourceUse[] = [];
 
 export class BindGroup implements Cached {
   readonly key: CacheKey;
   uses = 0;
   private readonly layout: GroupLayout | undefined;
-  private readonly entries: BoundResource[];
+  private readonly entries: BoundEntry[];
   // A bind group nearly always meets the same shader again, so the last answer is kept.
   private lastTouches: Map<number, number> | undefined;
   private lastUses: readonly ResourceUse[] | undefined;
 
-  constructor(key: CacheKey, layout: GroupLayout | undefined, entries: BoundResource[]) {
+  constructor(key: CacheKey, layout: GroupLayout | undefined, entries: BoundEntry[]) {
     this.key = key;
     this.layout = layout;
     this.entries = entries;
@@ -41,7 +37,7 @@ export class BindGroup implements Cached {
     const uses: ResourceUse[] = [];
     for (const { binding, resource, offset, size } of this.entries) {
       const runtimeUse = this.layout?.runtimeUses.get(binding) ?? Use.write;
-      if (runtimeUse === 0) continue;
+      if (resource === undefined || runtimeUse === 0) continue;
       const dynamicOffset = offsets?.[this.layout?.dynamicBindings.indexOf(binding) ?? 0] ?? 0;
       // A binding that no shader touches still counts as read.
       const touch = touches?.get(binding) || Touch.read;
@@ -66,7 +62,13 @@ export class BoundState {
   pipeline: Pipeline | undefined;
   readonly nativeGroups: (GPUBindGroup | null | undefined)[] = [];
   readonly offsets: (number[] | undefined)[] = [];
+  private hits = 0;
   private readonly groups: (BindGroup | undefined)[] = [];
+
+  setPipeline({ capture, pipelines }: Device, native: unknown): void {
+    this.pipeline = stateOf<Pipeline>(native);
+    if (this.pipeline !== undefined) pipelines.use(this.pipeline, this.timeOfHit(capture));
+  }
 
   setBindGroup(
     device: Device,
@@ -80,7 +82,7 @@ export class BoundState {
     this.nativeGroups[index] = native;
     this.offsets[index] = offsets ? copyOfOffsets(offsets, firstOffset, offsetCount) : undefined;
     const group = (this.groups[index] = stateOf<BindGroup>(native));
-    if (group !== undefined) device.bindGroups.use(group);
+    if (group !== undefined) device.bindGroups.use(group, this.timeOfHit(device.capture));
   }
 
   /** What a dispatch or draw would use now. The list may be shared, so it must not be changed. */
@@ -92,6 +94,15 @@ export class BoundState {
     for (const index of pipeline.groups)
       for (const use of this.usesOfGroup(pipeline, index)) addUse(uses, use);
     return uses;
+  }
+
+  /** The clock costs as much as all else in a hit, so neighbours in a pass share a reading. */
+  private timeOfHit(capture: Capture): number {
+    if (this.hits++ % HITS_PER_CLOCK_READING === 0) {
+      capture.nowUs();
+      capture.commit();
+    }
+    return capture.recentUs;
   }
 
   private usesOfGroup({ touches }: Pipeline, index: number): readonly ResourceUse[] {

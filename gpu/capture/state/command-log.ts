@@ -84,7 +84,7 @@ export class CommandLog {
         resource.lastUse = row;
       }
       if (footprint.touch & Touch.read) resource.lastRead = row;
-      else if (resource instanceof BufferResource) this.buffers.use(resource);
+      else if (resource instanceof BufferResource) this.buffers.use(resource, this.capture.recentUs);
     }
     hazards.finish(row, this.capture.writer.edges);
     return hasBarrier;

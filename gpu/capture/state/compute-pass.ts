@@ -6,6 +6,9 @@ import { BoundState } from './bind-group.ts';
 import { Command } from './command.ts';
 import type { PassTiming } from './device.ts';
 import { type Encoder, type PassNatives, stampBetweenPasses } from './encoder.ts';
+import { MOST_GROUPS } from './pipeline.ts';
+
+export const PIPELINE_BIT = 1 << MOST_GROUPS;
 
 export type ComputeNatives = PassNatives &
   Record<'setPipeline' | 'setBindGroup' | 'pushDebugGroup' | 'popDebugGroup' | 'writeTimestamp', Method>;
@@ -28,6 +31,8 @@ export class ComputePass extends BoundState {
   current: unknown;
   /** Other state that a new native pass must be given, in the order set. */
   restoreSteps: Map<string, (pass: unknown) => void> | undefined;
+  /** What the current native pass has not been given yet: a bit for each bind group, and `PIPELINE_BIT`. */
+  missing = 0;
   private readonly natives: ComputeNatives;
   private readonly label: string | undefined;
   private readonly ownWrites: PassStart['ownWrites'];
@@ -49,15 +54,17 @@ export class ComputePass extends BoundState {
     this.outerDebugGroups = encoder.debugGroups.length;
   }
 
-  /** Starts timing the next dispatch, which may change `current`. */
-  beforeDispatch(): void {
-    // A pair is at hand in a new native pass, and after a dispatch that threw.
-    if (!this.timesDispatches || this.unusedPair !== undefined || this.pipeline === undefined) return;
-    const { state, device } = this.encoder;
-    if (device.timing === undefined || state !== 'in-pass') return;
-    const pair = (this.unusedPair = device.timing.timer.take());
-    if (this.timing === 'split') this.split(pair);
-    else this.natives.writeTimestamp.call(this.current, pair.querySet, pair.beginningOfPassWriteIndex);
+  /** The native pass for a call that sets a pipeline or bind group: after a dispatch, that of the next one. */
+  passToSet(): unknown {
+    if (this.timing === 'split') this.startTiming();
+    return this.current;
+  }
+
+  /** The native pass for a dispatch, which is timed from here. */
+  passToDispatch(): unknown {
+    if (this.timesDispatches && this.pipeline !== undefined) this.startTiming();
+    if (this.missing !== 0) this.restoreMissing();
+    return this.current;
   }
 
   afterDispatch(): Command {
@@ -94,7 +101,7 @@ export class ComputePass extends BoundState {
     encoder.debugGroups.length = Math.min(encoder.debugGroups.length, this.outerDebugGroups);
     if (encoder.state !== 'in-pass') return;
     encoder.state = 'open';
-    if (timing === 'split' && firstCommand !== undefined && ownWrites?.endOfPassWriteIndex !== undefined) {
+    if (timing === 'split' && ownWrites?.endOfPassWriteIndex !== undefined) {
       // The program's end query was written when its first native pass ended. This writes it again.
       stampBetweenPasses(natives, encoder, ownWrites, 'endOfPassWriteIndex');
     }
@@ -107,24 +114,39 @@ export class ComputePass extends BoundState {
     return this.timing === 'split' || this.timing === 'inside';
   }
 
+  private startTiming(): void {
+    const { state, device } = this.encoder;
+    // A pair is at hand in a new native pass, and after a dispatch that threw.
+    if (this.unusedPair !== undefined || device.timing === undefined || state !== 'in-pass') return;
+    const pair = (this.unusedPair = device.timing.timer.take());
+    if (this.timing === 'split') this.split(pair);
+    else this.natives.writeTimestamp.call(this.current, pair.querySet, pair.beginningOfPassWriteIndex);
+  }
+
   private split(timestampWrites: QueryPair): void {
-    const { natives, encoder, nativeGroups, offsets, outerDebugGroups } = this;
+    const { natives, encoder, label, outerDebugGroups } = this;
     const { debugGroups } = encoder;
     for (let depth = outerDebugGroups; depth < debugGroups.length; depth++)
       natives.popDebugGroup.call(this.current);
     natives.end.call(this.current);
 
-    const pass = natives.beginComputePass.call(encoder.native, { label: this.label, timestampWrites });
+    const pass = natives.beginComputePass.call(encoder.native, { label, timestampWrites });
     this.current = pass;
+    this.missing = ~0;
     for (let depth = outerDebugGroups; depth < debugGroups.length; depth++) {
       natives.pushDebugGroup.call(pass, debugGroups[depth].name);
     }
-    natives.setPipeline.call(pass, this.pipeline!.native);
-    for (let index = 0; index < nativeGroups.length; index++) {
-      if (!nativeGroups[index]) continue;
-      if (offsets[index] === undefined) natives.setBindGroup.call(pass, index, nativeGroups[index]);
-      else natives.setBindGroup.call(pass, index, nativeGroups[index], offsets[index]);
-    }
     this.restoreSteps?.forEach((restore) => restore(pass));
+  }
+
+  private restoreMissing(): void {
+    const { natives, current, missing, pipeline, nativeGroups, offsets } = this;
+    this.missing = 0;
+    if (missing & PIPELINE_BIT && pipeline) natives.setPipeline.call(current, pipeline.native);
+    for (let index = 0; index < nativeGroups.length; index++) {
+      if ((missing & (1 << index)) === 0 || !nativeGroups[index]) continue;
+      if (offsets[index] === undefined) natives.setBindGroup.call(current, index, nativeGroups[index]);
+      else natives.setBindGroup.call(current, index, nativeGroups[index], offsets[index]);
+    }
   }
 }

@@ -7,8 +7,6 @@ const READ_INTERVAL_MS = 15;
 const READ_AT_PAIRS = 1024;
 /** Times older than this are fetched without waiting for the event loop, where the host can. */
 const OVERDUE_US = 50_000;
-/** For a kernel that never ends. */
-const LONGEST_BLOCK_US = 5_000_000;
 
 // A program's fake timers are no concern of ours.
 const { setTimeout: later } = globalThis;
@@ -52,18 +50,11 @@ export class DeviceTiming {
     }
   }
 
-  /** Blocks until all times are written, where the host can. Returns whether they are. */
+  /** Blocks until all times are written. False where the host cannot block. */
   finishNow(): boolean {
-    const { timer, capture } = this;
-    const { pumpEvents } = capture.host;
-    if (pumpEvents === undefined) return timer.isIdle;
-    timer.resolve();
-    const deadlineUs = capture.nowUs() + LONGEST_BLOCK_US;
-    while (!timer.isIdle && capture.nowUs() < deadlineUs) {
-      pumpEvents();
-      timer.readMapped();
-    }
-    return true;
+    const { pumpEvents } = this.capture.host;
+    if (pumpEvents) this.timer.finishNow(pumpEvents);
+    return pumpEvents !== undefined;
   }
 }
 

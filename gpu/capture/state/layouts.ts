@@ -1,3 +1,4 @@
+import crc32 from 'crc-32';
 import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import type { EntryPoint, Stage } from '../../wgsl/reflect.ts';
 
@@ -5,6 +6,8 @@ import type { EntryPoint, Stage } from '../../wgsl/reflect.ts';
 export interface GroupLayout {
   /** Equal for layouts whose bind groups are interchangeable. */
   readonly identity: string;
+  /** Of `identity`. */
+  readonly hash: number;
   /** A `Use` by binding number. */
   readonly runtimeUses: Map<number, number>;
   /** The bindings with a dynamic offset, in the order that their offsets are given. */
@@ -42,7 +45,7 @@ export function explicitLayout(entries: GPUBindGroupLayoutEntry[], identity: str
   const dynamicBindings = entries
     .filter(({ buffer }) => buffer?.hasDynamicOffset)
     .map((e) => Number(e.binding));
-  return { identity, runtimeUses, dynamicBindings, bindGroupCount: 0 };
+  return { identity, hash: crc32.str(identity), runtimeUses, dynamicBindings, bindGroupCount: 0 };
 }
 
 /** What `layout: 'auto'` derives for one group. It fits that one pipeline only. */
@@ -56,5 +59,5 @@ export function derivedLayout(entryPoints: EntryPoint[], group: number, identity
       );
     }
   }
-  return { identity, runtimeUses, dynamicBindings: [], bindGroupCount: 0 };
+  return { identity, hash: crc32.str(identity), runtimeUses, dynamicBindings: [], bindGroupCount: 0 };
 }

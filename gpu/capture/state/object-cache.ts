@@ -33,7 +33,7 @@ export interface Miss {
 export class ObjectCache<Key extends CacheKey = CacheKey> {
   private readonly capture: Capture;
   private readonly name: number;
-  private readonly keys = new Map<string, Key>();
+  private readonly keys = new Map<string | number, Key>();
 
   constructor(capture: Capture, name: string, holds: NoteOf<'cache'>['holds']) {
     this.capture = capture;
@@ -42,7 +42,7 @@ export class ObjectCache<Key extends CacheKey = CacheKey> {
   }
 
   /** The key of all objects with this `identity`. */
-  keyFor(identity: string, create: () => Key): Key {
+  keyFor(identity: string | number, create: () => Key): Key {
     let key = this.keys.get(identity);
     if (key === undefined) {
       if (this.keys.size === REMEMBERED_KEYS) this.keys.clear();
@@ -61,8 +61,8 @@ export class ObjectCache<Key extends CacheKey = CacheKey> {
     columns.program[slot] = program;
   }
 
-  use(object: Cached): void {
-    if (object.uses++ > 0) this.add(CacheEventKind.hit, object.key, this.capture.recentUs);
+  use(object: Cached, timeUs: number): void {
+    if (object.uses++ > 0) this.add(CacheEventKind.hit, object.key, timeUs);
   }
 
   private add(kind: KindOf<typeof CacheEventKind>, key: CacheKey, timeUs: number): number {

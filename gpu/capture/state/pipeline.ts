@@ -5,7 +5,7 @@ import { derivedLayout, type GroupLayout } from './layouts.ts';
 import type { Cached, CacheKey } from './object-cache.ts';
 
 /** Above any device's `maxBindGroups`. A higher index is an error, and must not size an array. */
-export const MOST_GROUPS = 32;
+export const MOST_GROUPS = 16;
 
 export function shortHash(text: string): string {
   return (crc32.str(text) >>> 0).toString(16).padStart(8, '0');

@@ -1,12 +1,22 @@
-// The loops whose host time is compared with and without capture. Each gives microseconds a dispatch.
+// The loops whose host time is compared with and without capture.
 import { openDevice, shader } from './kit.mjs';
-import { switchToNullBackend, hostMs } from './host-time.mjs';
 
 const PER_SUBMIT = 100;
 const SUBMITS_PER_WAIT = 10;
 
+/** In Node: CPU time, with the collector's threads and the writes to disk, on a backend that computes nothing. */
 export default async function ({ loop, dispatches }) {
-  await switchToNullBackend();
+  const name = 'webgpu';
+  navigator.gpu = (await import(name)).create(['backend=null']);
+  const run = await prepareLoop(loop);
+  await run(dispatches / 4);
+  const start = process.cpuUsage();
+  await run(dispatches);
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / dispatches;
+}
+
+export async function prepareLoop(loop) {
   const requiredFeatures = loop === 'timedByHand' ? ['timestamp-query'] : [];
   const { device, buffer, pipeline, bind, submit, read } = await openDevice({ requiredFeatures });
   const kernel = pipeline('copy', shader(['read', 'read_write'], 'b[0] = a[0];'));
@@ -49,21 +59,13 @@ export default async function ({ loop, dispatches }) {
       }),
   }[loop];
 
-  /** In a page, the waits are for another process, and are left out. */
-  async function run(count) {
-    let busyMs = 0;
-    for (let done = 0; done < count; done += PER_SUBMIT * SUBMITS_PER_WAIT) {
-      const startMs = hostMs();
+  return async (dispatches) => {
+    for (let done = 0; done < dispatches; done += PER_SUBMIT * SUBMITS_PER_WAIT) {
       for (let round = 0; round < SUBMITS_PER_WAIT; round++) burst(round);
-      const encodedMs = hostMs();
       if (querySet) {
         submit((encoder) => encoder.resolveQuerySet(querySet, 0, queries, times, 0));
         await read(times, Float64Array);
       } else await device.queue.onSubmittedWorkDone();
-      busyMs += (globalThis.process ? hostMs() : encodedMs) - startMs;
     }
-    return (busyMs * 1000) / count;
-  }
-  await run(dispatches / 4);
-  return run(dispatches);
+  };
 }

@@ -1,14 +1,12 @@
-// Microseconds of wall time for one warm step of a real model.
+// Microseconds of wall time for one warm step of a real model, on an image so small that its kernels hide little.
 import { loadModel } from '../../support/models/load-model.mjs';
-import { switchToNullBackend } from './host-time.mjs';
 
-const WARM_UP_STEPS = 200;
+const WARM_UP_STEPS = 60;
 const BLOCKS = 7;
-const STEPS_PER_BLOCK = 40;
+const STEPS_PER_BLOCK = 15;
 
 export default async function ({ name, isProfiled }) {
-  await switchToNullBackend();
-  const { step } = await loadModel(name, { isProfiled });
+  const { step } = await loadModel(name, { isProfiled, imageSide: 2 });
   for (let count = 0; count < WARM_UP_STEPS; count++) await step();
   // Blocks, because capture reads times and writes its file once for several steps.
   const blocksUs = [];

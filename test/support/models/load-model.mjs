@@ -5,9 +5,9 @@ const ORT_BUILDS = { 'ort-jsep': 'ort.min.mjs', 'ort-native': 'ort.webgpu.min.mj
 const ORT_FOLDER = new URL('../../../node_modules/onnxruntime-web/dist/', import.meta.url);
 
 /** `isProfiled` turns on the library's own profiling mode. It works in Node, and bundled in a page. */
-export async function loadModel(name, { isProfiled = false } = {}) {
+export async function loadModel(name, { isProfiled = false, imageSide = 16 } = {}) {
   if (name === 'tfjs') {
-    const { step, profiledStep } = await (await import('./tfjs-model.mjs')).loadTfjsModel();
+    const { step, profiledStep } = await (await import('./tfjs-model.mjs')).loadTfjsModel(imageSide);
     return { step: isProfiled ? profiledStep : step };
   }
   // Node 20 takes minutes to optimise this much WebAssembly.
@@ -15,5 +15,5 @@ export async function loadModel(name, { isProfiled = false } = {}) {
   const ort = await import(new URL(ORT_BUILDS[name], ORT_FOLDER).href);
   ort.env.wasm.wasmPaths = ORT_FOLDER.href;
   if (isProfiled) ort.env.webgpu.profiling = { mode: 'default', ondata() {} };
-  return loadOnnxModel(ort, { enableProfiling: isProfiled && name === 'ort-native' });
+  return loadOnnxModel(ort, imageSide, { enableProfiling: isProfiled && name === 'ort-native' });
 }

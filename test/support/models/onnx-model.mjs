@@ -40,9 +40,7 @@ function port(field, name, shape) {
   return message(field, text(1, name), message(2, message(1, integer(1, FLOAT), sizes)));
 }
 
-const IMAGE_SHAPE = [1, 3, 16, 16];
-
-export function onnxModel() {
+function onnxModel(imageShape) {
   const same = { pads: [1, 1, 1, 1], strides: [1, 1], dilations: [1, 1], kernel_shape: [3, 3] };
   const blocks = [1.3, 1.7, 1.9, 2.3, 2.5, 2.7].flatMap((pace, index) => [
     weights(`filter${index}`, [8, 8, 3, 3], pace),
@@ -53,7 +51,7 @@ export function onnxModel() {
   const graph = message(
     7,
     text(2, 'net'),
-    port(11, 'image', IMAGE_SHAPE),
+    port(11, 'image', imageShape),
     port(12, 'scores', [1, 10]),
     weights('stem', [8, 3, 3, 3], 1.1),
     weights('dense', [8, 10], 2.9),
@@ -69,12 +67,13 @@ export function onnxModel() {
 }
 
 /** `ort` is either WebGPU build of onnxruntime-web. `step()` classifies one image. */
-export async function loadOnnxModel(ort, sessionOptions = {}) {
+export async function loadOnnxModel(ort, imageSide, sessionOptions) {
+  const imageShape = [1, 3, imageSide, imageSide];
   ort.env.wasm.numThreads = 1;
-  const session = await ort.InferenceSession.create(onnxModel(), {
+  const session = await ort.InferenceSession.create(onnxModel(imageShape), {
     executionProviders: ['webgpu'],
     ...sessionOptions,
   });
-  const image = new ort.Tensor('float32', wave(IMAGE_SHAPE, 0.37), IMAGE_SHAPE);
+  const image = new ort.Tensor('float32', wave(imageShape, 0.37), imageShape);
   return { step: async () => [...(await session.run({ image })).scores.data] };
 }

@@ -8,11 +8,11 @@ const wave = (shape, pace) =>
   );
 
 /** A small residual conv net with fixed weights. `step()` classifies one image; `profiledStep()` under tf.profile. */
-export async function loadTfjsModel() {
+export async function loadTfjsModel(imageSide) {
   await tf.setBackend('webgpu');
   // Otherwise small tensors stay on the CPU.
   tf.env().set('WEBGPU_CPU_FORWARD', false);
-  const image = wave([1, 16, 16, 3], 0.37);
+  const image = wave([1, imageSide, imageSide, 3], 0.37);
   const stem = wave([3, 3, 3, 8], 1.1);
   const blocks = [1.3, 1.7, 1.9, 2.3].map((pace) => ({
     filter: wave([3, 3, 8, 8], pace),
