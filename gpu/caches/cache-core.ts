@@ -1,12 +1,13 @@
 import { CacheEventKind, type KindOf } from '../../trace/model/kinds.ts';
 import { UserError } from '../../trace/model/user-error.ts';
-import type { ThreadLog } from '../engine/thread-log.ts';
+import type { CacheSubject, ThreadLog } from '../engine/thread-log.ts';
 import type { CacheDescription } from './cache-description.ts';
 import type { CacheStore, Lease, Made } from './cache-store.ts';
 
 const NO_BUFFERS: readonly number[] = [];
 
-interface Bucket<V> {
+/** The entries of one key. */
+interface Bucket<V> extends CacheSubject {
   /** The next to be taken is last. */
   idle: Entry<V>[];
   /** Idle and out together. */
@@ -69,23 +70,27 @@ export class CacheCore<V> implements CacheStore<V> {
     const entry = this.isExclusive ? idle.pop()! : idle[0];
     this.unlink(entry);
     this.putInUse(entry);
-    this.log.cacheEvent(this.name, entry.key, CacheEventKind.hit, timeUs, NaN, '');
+    this.log.cacheEvent(entry.bucket, CacheEventKind.hit, timeUs, NaN, '');
     return entry;
   }
 
   add(key: string, made: Made<V>): Entry<V> {
-    this.log.cacheEvent(this.name, key, CacheEventKind.miss, made.startUs, made.costUs, made.location);
-    const rival = this.isExclusive ? undefined : this.buckets.get(key)?.idle[0];
+    let bucket = this.buckets.get(key);
+    if (bucket === undefined) {
+      bucket = { cache: this.name, key, cacheId: 0, keyId: 0, idle: [], count: 0 };
+      this.buckets.set(key, bucket);
+    }
+    this.log.cacheEvent(bucket, CacheEventKind.miss, made.startUs, made.costUs, made.location);
+    const rival = this.isExclusive ? undefined : bucket.idle[0];
     if (rival !== undefined) {
       // Another thread missed the same key and finished first.
-      this.dispose(new Entry(key, made, rival.bucket));
+      this.dispose(new Entry(key, made, bucket));
       return rival;
     }
-    while (this.idle > 0 && this.idle + this.outstanding >= this.capacity) this.evictOldest();
-    let bucket = this.buckets.get(key);
-    if (bucket === undefined) this.buckets.set(key, (bucket = { idle: [], count: 0 }));
-    const entry = new Entry(key, made, bucket);
+    // Counted first, so that evicting another entry of this key leaves the bucket in place.
     bucket.count++;
+    while (this.idle > 0 && this.idle + this.outstanding >= this.capacity) this.evictOldest();
+    const entry = new Entry(key, made, bucket);
     if (!this.isExclusive) bucket.idle.push(entry);
     this.putInUse(entry);
     return entry;
@@ -182,8 +187,8 @@ export class CacheCore<V> implements CacheStore<V> {
     this.letGo(entry);
   }
 
-  private record({ key }: Entry<V>, kind: KindOf<typeof CacheEventKind>): void {
-    this.log.cacheEvent(this.name, key, kind, this.log.nowUs(), NaN, '');
+  private record({ bucket }: Entry<V>, kind: KindOf<typeof CacheEventKind>): void {
+    this.log.cacheEvent(bucket, kind, this.log.nowUs(), NaN, '');
   }
 
   private linkAsNewest(entry: Entry<V>): void {

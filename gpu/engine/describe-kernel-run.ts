@@ -1,7 +1,7 @@
 // One invalid call would make WebGPU drop its whole command buffer, so mistakes are refused here, at their line.
 import { CommandKind } from '../../trace/model/kinds.ts';
 import { UserError } from '../../trace/model/user-error.ts';
-import { bytesOf, checkBuffer, nameOf } from './describe-transfers.ts';
+import { checkBuffer, nameOf } from './describe-transfers.ts';
 import type { EngineBuffer, Kernel, KernelBinding, RunOptions } from './handles.ts';
 import { BY_VALUE, type Request } from './request.ts';
 
@@ -56,7 +56,7 @@ function addValue(request: Request, kernel: Kernel, binding: KernelBinding, valu
         `Only a uniform of 1 to ${LARGEST_VALUE_BYTES} bytes can be given by value.`,
     );
   }
-  request.addOperand(BY_VALUE, binding.access, bytesOf(value));
+  request.addOperand(BY_VALUE, binding.access, value);
 }
 
 function addBuffer(request: Request, kernel: Kernel, binding: KernelBinding, buffer: EngineBuffer): void {

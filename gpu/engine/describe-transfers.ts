@@ -10,7 +10,7 @@ export function describeUpload(request: Request, target: EngineBuffer, data: Hos
   begin(request, CommandKind.upload, 'upload', target);
   request.bytes = checkWrittenRange('write', target, offset, data.byteLength);
   request.targetOffset = offset;
-  request.addOperand(BY_VALUE, Access.read, bytesOf(data));
+  request.addOperand(BY_VALUE, Access.read, ArrayBuffer.isView(data) ? data : bytesOf(data));
   request.addOperand(target.id, Access.write);
 }
 

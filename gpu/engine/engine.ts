@@ -28,8 +28,8 @@ import type { Call, QueueLink } from './queue-link.ts';
 import { NO_EVENTS, Request } from './request.ts';
 import { LocationSampler } from './thread-log.ts';
 
-/** Each thread counts in a range of its own, so no two buffers of a process share an id. */
-let lastBufferId = threadId * 2 ** 36;
+/** Each thread counts in a range of its own, so no two buffers share an id. The plain 0 keeps V8 on small integers. */
+let lastBufferId = threadId === 0 ? 0 : threadId * 2 ** 36;
 
 /** One thread's handle on a GPU queue. The device thread and its workers all use this same class. */
 export class Engine {

@@ -19,7 +19,7 @@ export class Request {
   readonly bufferIds = [0, 0, 0, 0];
   readonly accesses = [0, 0, 0, 0];
   /** Views of the caller's memory, good only during the call. */
-  readonly values: (Uint8Array | null)[] = [null, null, null, null];
+  readonly values: (ArrayBufferView | null)[] = [null, null, null, null];
   kernel: Kernel | null = null;
   groupsX = 0;
   groupsY = 0;
@@ -36,7 +36,7 @@ export class Request {
     this.sourceOffset = this.targetOffset = this.bytes = 0;
   }
 
-  addOperand(bufferId: number, access: number, value: Uint8Array | null = null): void {
+  addOperand(bufferId: number, access: number, value: ArrayBufferView | null = null): void {
     const operand = this.operandCount++;
     this.bufferIds[operand] = bufferId;
     this.accesses[operand] = access;

@@ -2,6 +2,14 @@ import type { CacheEventKind, KindOf, SpanKind } from '../../trace/model/kinds.t
 import type { Note } from '../../trace/model/notes.ts';
 import { userLocation } from '../location/user-location.ts';
 
+/** What a cache event is about. The log keeps the two texts' ids on it, which are 0 until then. */
+export interface CacheSubject {
+  readonly cache: string;
+  readonly key: string;
+  cacheId: number;
+  keyId: number;
+}
+
 /** Where a thread's events go: into the recording, or through its ring to the device thread. */
 export interface ThreadLog {
   nowUs(): number;
@@ -9,8 +17,7 @@ export interface ThreadLog {
   sampleLocation(nowUs: number): string;
   span(kind: KindOf<typeof SpanKind>, name: string, startUs: number, endUs: number): void;
   cacheEvent(
-    cache: string,
-    key: string,
+    subject: CacheSubject,
     kind: KindOf<typeof CacheEventKind>,
     timeUs: number,
     costUs: number,

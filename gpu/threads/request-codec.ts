@@ -1,4 +1,5 @@
 import { CommandKind } from '../../trace/model/kinds.ts';
+import { bytesOf } from '../engine/describe-transfers.ts';
 import type { CommandEvent } from '../engine/events.ts';
 import type { Kernel } from '../engine/handles.ts';
 import { BY_VALUE, NO_EVENTS, Request } from '../engine/request.ts';
@@ -35,7 +36,7 @@ export class RequestWriter {
     ring.number(request.operandCount);
     for (let operand = 0; operand < request.operandCount; operand++) {
       ring.number(request.bufferIds[operand]).number(request.accesses[operand]);
-      if (request.bufferIds[operand] === BY_VALUE) ring.bytes(request.values[operand]!);
+      if (request.bufferIds[operand] === BY_VALUE) ring.bytes(bytesOf(request.values[operand]!));
     }
     ring.number(request.waits.length);
     for (const { sequence, row } of request.waits) ring.number(sequence).number(row);

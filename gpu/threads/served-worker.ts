@@ -61,14 +61,8 @@ export class ServedWorker {
         );
       case Op.cacheEvent: {
         const kind = ring.number() as KindOf<typeof CacheEventKind>;
-        return log.cacheEvent(
-          reader.text(),
-          reader.text(),
-          kind,
-          ring.number(),
-          ring.number(),
-          reader.text(),
-        );
+        const subject = { cache: reader.text(), key: reader.text(), cacheId: 0, keyId: 0 };
+        return log.cacheEvent(subject, kind, ring.number(), ring.number(), reader.text());
       }
       case Op.call: {
         const id = ring.number();

@@ -1,6 +1,6 @@
 import type { CacheEventKind, KindOf, SpanKind } from '../../trace/model/kinds.ts';
 import type { Note } from '../../trace/model/notes.ts';
-import { LocationSampler, type ThreadLog } from '../engine/thread-log.ts';
+import { type CacheSubject, LocationSampler, type ThreadLog } from '../engine/thread-log.ts';
 import { type Invitation, Op } from './messages.ts';
 import type { RequestWriter } from './request-codec.ts';
 import type { WorkerChannel } from './worker-channel.ts';
@@ -38,8 +38,7 @@ export class WorkerLog implements ThreadLog {
   }
 
   cacheEvent(
-    cache: string,
-    key: string,
+    subject: CacheSubject,
     kind: KindOf<typeof CacheEventKind>,
     timeUs: number,
     costUs: number,
@@ -48,8 +47,8 @@ export class WorkerLog implements ThreadLog {
     if (!this.isHeard) return;
     const { ring } = this.channel;
     ring.number(Op.cacheEvent).number(kind);
-    this.writer.text(cache);
-    this.writer.text(key);
+    this.writer.text(subject.cache);
+    this.writer.text(subject.key);
     ring.number(timeUs).number(costUs);
     this.writer.text(location);
     ring.send();

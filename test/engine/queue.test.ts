@@ -70,6 +70,20 @@ describe('kernels', () => {
     expect(await wordsOf(engine, out)).toEqual([23 + 130]);
   });
 
+  test.each(['out-of-order', 'waves'])('get the exact bytes of any kind of value: %s', async (order) => {
+    const { engine, kernels, buffers } = await setUp({ order });
+    const bits = Uint32Array.of(0, 0xffa0_0001).buffer;
+    for (const value of [
+      new Float32Array(bits, 4),
+      new Int32Array(bits, 4),
+      new DataView(bits, 4),
+      Buffer.from(bits, 4),
+    ]) {
+      engine.run(kernels.fill, { bindings: [buffers[0], value], workgroups: 1 });
+      expect(await wordsOf(engine, buffers[0])).toEqual([0xffa0_0001, 0xffa0_0002]);
+    }
+  });
+
   test('outlive their place in the pipeline cache', async () => {
     const { engine, trace, buffers, bump } = await setUp({ pipelineCacheCapacity: 1 });
     bump(buffers[0]);

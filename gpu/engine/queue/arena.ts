@@ -1,13 +1,14 @@
 import { type BarrierState, FRESH } from '../../../trace/rules/runtime-barriers.ts';
 import { BufferUsage } from '../../device/buffer-usage.ts';
+import { bytesOf } from '../describe-transfers.ts';
 
 const ARENA_BYTES = 256 * 1024;
 /** The largest that WebGPU may ask of a uniform's offset. */
 export const ARENA_ALIGNMENT = 256;
 
 /** A uniform's size is a multiple of 16, even where its last member ends sooner. */
-export function valueBytes(value: Uint8Array): number {
-  return (value.length + 15) & ~15;
+export function valueBytes(value: ArrayBufferView): number {
+  return (value.byteLength + 15) & ~15;
 }
 
 /**
@@ -18,6 +19,8 @@ export class Arena implements BarrierState {
   readonly buffer: GPUBuffer;
   barrierState: number = FRESH;
   private readonly bytes = new Uint8Array(ARENA_BYTES);
+  private readonly floats = new Float32Array(this.bytes.buffer);
+  private readonly words = new Uint32Array(this.bytes.buffer);
   private used = 0;
 
   constructor(device: GPUDevice) {
@@ -30,10 +33,13 @@ export class Arena implements BarrierState {
   }
 
   /** Returns its offset. Zeros follow it. */
-  add(value: Uint8Array): number {
+  add(value: ArrayBufferView): number {
     const offset = this.used;
-    this.bytes.set(value, offset);
-    this.used += (value.length + ARENA_ALIGNMENT - 1) & -ARENA_ALIGNMENT;
+    // Asking a small typed array for its buffer makes V8 allocate one, so the usual kinds are copied as they are.
+    if (value instanceof Float32Array) this.floats.set(value, offset / 4);
+    else if (value instanceof Uint32Array || value instanceof Int32Array) this.words.set(value, offset / 4);
+    else this.bytes.set(bytesOf(value), offset);
+    this.used += (value.byteLength + ARENA_ALIGNMENT - 1) & -ARENA_ALIGNMENT;
     return offset;
   }
 

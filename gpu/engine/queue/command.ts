@@ -1,4 +1,5 @@
 import { CommandKind, NO_ROW } from '../../../trace/model/kinds.ts';
+import { bytesOf } from '../describe-transfers.ts';
 import type { CommandEvent } from '../events.ts';
 import { Request } from '../request.ts';
 import type { BufferState } from './buffers.ts';
@@ -49,8 +50,8 @@ export class Command extends Request {
     for (let operand = 0; operand < this.operandCount; operand++) {
       const value = this.values[operand];
       if (value === null) continue;
-      this.values[operand] = value.slice();
-      this.copiedBytes += value.length;
+      this.values[operand] = bytesOf(value).slice();
+      this.copiedBytes += value.byteLength;
     }
   }
 

@@ -12,7 +12,7 @@ import type { Note } from '../../../trace/model/notes.ts';
 import type { TraceWriter } from '../../../trace/recording/trace-writer.ts';
 import type { Recorder } from '../../recorder/recorder.ts';
 import type { Call } from '../queue-link.ts';
-import { LocationSampler, type ThreadLog } from '../thread-log.ts';
+import { type CacheSubject, LocationSampler, type ThreadLog } from '../thread-log.ts';
 
 const PROCESS_GROUP = `${basename(process.argv[1] ?? 'node')} (${process.pid})`;
 
@@ -116,8 +116,7 @@ export class DeviceLog implements ThreadLog {
   }
 
   cacheEvent(
-    cache: string,
-    key: string,
+    subject: CacheSubject,
     kind: KindOf<typeof CacheEventKind>,
     timeUs: number,
     costUs: number,
@@ -126,8 +125,8 @@ export class DeviceLog implements ThreadLog {
     const { writer } = this;
     const slot = writer.cacheEvents.add();
     const { columns } = writer.cacheEvents;
-    columns.cache[slot] = writer.intern(cache);
-    columns.key[slot] = writer.intern(key);
+    columns.cache[slot] = subject.cacheId ||= writer.intern(subject.cache);
+    columns.key[slot] = subject.keyId ||= writer.intern(subject.key);
     columns.kind[slot] = kind;
     columns.thread[slot] = this.track;
     columns.timeUs[slot] = timeUs;

@@ -38,7 +38,7 @@ export class Encoder {
     let bytes = 0;
     for (let operand = 0; operand < operandCount; operand++) {
       const value = values[operand];
-      if (value !== null) bytes += value.length + ARENA_ALIGNMENT;
+      if (value !== null) bytes += value.byteLength + ARENA_ALIGNMENT;
     }
     return bytes <= this.arena.freeBytes;
   }

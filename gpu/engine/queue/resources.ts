@@ -1,6 +1,7 @@
 import { CommandKind } from '../../../trace/model/kinds.ts';
 import { messageOf, UserError } from '../../../trace/model/user-error.ts';
 import { BufferUsage } from '../../device/buffer-usage.ts';
+import { bytesOf } from '../describe-transfers.ts';
 import type { Kernel } from '../handles.ts';
 import { BY_VALUE, wordAligned } from '../request.ts';
 import type { Arena } from './arena.ts';
@@ -100,7 +101,7 @@ export class Resources {
         usage,
         mappedAtCreation: true,
       });
-      new Uint8Array(command.staging.getMappedRange()).set(command.values[0]!);
+      new Uint8Array(command.staging.getMappedRange()).set(bytesOf(command.values[0]!));
       command.staging.unmap();
       fault = faults.take();
     } catch (error) {
