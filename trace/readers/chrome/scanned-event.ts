@@ -4,6 +4,9 @@ import { Decimal } from '../decimal.ts';
 import { EventScanner } from './event-scanner.ts';
 import { parseObject, unescaped } from './json-bytes.ts';
 
+/** Room for `", "tid": "`, but not for another member as well. */
+const NEIGHBOUR_BYTES = 12;
+
 /** The values of the event that was scanned last. A value in quotes reads as it would without them. */
 export class ScannedEvent extends EventScanner {
   /** Holds the parts of the last `number`. */
@@ -22,6 +25,13 @@ export class ScannedEvent extends EventScanner {
     return this.has(field)
       ? memo.get(this.window, this.starts[field], this.ends[field])
       : memo.get(this.window, 0, 0);
+  }
+
+  /** One look-up for two fields that are neighbours, with the key between them. Null if they are not. */
+  lookUpPair<T>(first: number, second: number, memo: ByteMemo<T>): T | null {
+    const between = this.starts[second] - this.ends[first];
+    const areNeighbours = this.has(first) && this.has(second) && between > 0 && between <= NEIGHBOUR_BYTES;
+    return areNeighbours ? memo.get(this.window, this.starts[first], this.ends[second]) : null;
   }
 
   text(field: number): string {

@@ -55,6 +55,7 @@ export class TraceEvents {
   private readonly texts = new ByteMemo(unescaped);
   private readonly ids = new ByteMemo(idOf);
   private readonly processes: ByteMemo<Process>;
+  private readonly lanes = new ByteMemo(() => this.findLane());
   private readonly names: ByteMemo<Name>;
   private readonly categories = new ByteMemo((text) => categoryOf(this.signed(unescaped(text))));
   /** Numbers for the ids and scopes that are text. */
@@ -92,8 +93,7 @@ export class TraceEvents {
     if (!(Math.abs(event.number(Field.ts)) < Number.MAX_SAFE_INTEGER)) return 'has no valid time ("ts")';
     const timeUs = gathered.output.timeUs(event.decimal.whole, event.decimal.fraction);
     const name = event.lookUp(Field.name, this.names);
-    const process = event.lookUp(Field.pid, this.processes);
-    const lane = gathered.lanes.lane(process, event.lookUp(Field.tid, this.ids));
+    const lane = event.lookUpPair(Field.pid, Field.tid, this.lanes) ?? this.findLane();
     const timed = { event, category, name, lane, timeUs };
     if (phase !== Phase.complete) return this.addMoment(timed, phase, letter);
 
@@ -153,14 +153,10 @@ export class TraceEvents {
   }
 
   private addMetadata(): null {
-    const { event, texts, gathered } = this;
+    const { event, texts } = this;
     const what = event.lookUp(Field.name, texts);
     if (what === 'thread_name') {
-      const process = event.lookUp(Field.pid, this.processes);
-      gathered.lanes.lane(process, event.lookUp(Field.tid, this.ids)).name = event.lookUp(
-        Field.argsName,
-        texts,
-      );
+      this.findLane().name = event.lookUp(Field.argsName, texts);
     } else if (what === 'process_name') {
       event.lookUp(Field.pid, this.processes).name = event.lookUp(Field.argsName, texts);
     } else if (what === 'process_labels') {
@@ -169,6 +165,14 @@ export class TraceEvents {
       this.signed(what);
     }
     return null;
+  }
+
+  private findLane(): Lane {
+    const { event } = this;
+    return this.gathered.lanes.lane(
+      event.lookUp(Field.pid, this.processes),
+      event.lookUp(Field.tid, this.ids),
+    );
   }
 
   private signed(text: string): string {
