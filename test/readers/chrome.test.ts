@@ -104,6 +104,12 @@ describe('nothing counts twice', () => {
     expect(trace.spans.count).toBe(0);
   });
 
+  test("an early MXNet's operators, on a CPU", async () => {
+    const marks = ['B', 'E'].map((ph, ts) => ({ ph, ts, name: 'dot', cat: 'category', pid: 0, tid: 5 }));
+    expect(commandsOf(await readEvents([processNamed(0, 'cpu/0'), ...marks]))).toEqual(['kernel dot']);
+    expect(commandsOf(await readEvents(marks))).toEqual([]);
+  });
+
   const op = (pid, type, name, ts, inputs = []) =>
     slice(type, ts, 2, {
       cat: 'Op',
@@ -210,8 +216,13 @@ describe('phases', () => {
     const [big, bigger] = [{ id: '0x20000000000000' }, { id: '0x20000000000001' }];
     const local = (pid) => ({ pid, id2: { local: '0x1' } });
     const trace = await readEvents([
-      ...[at('b', 'a', 1, big), at('b', 'a', 2, bigger), at('b', 'b', 3, big), at('e', 'a', 4, big)],
-      ...[at('e', 'b', 6, big), at('e', 'a', 9, bigger), at('n', 'step', 5, big)],
+      at('b', 'a', 1, big),
+      at('b', 'a', 2, bigger),
+      at('b', 'b', 3, big),
+      at('e', 'a', 4, big),
+      at('e', 'b', 6, big),
+      at('e', 'a', 9, bigger),
+      at('n', 'step', 5, big),
       ...[
         at('S', 'c', 1, local(1)),
         at('S', 'c', 2, local(2)),

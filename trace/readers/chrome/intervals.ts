@@ -41,6 +41,8 @@ export class Intervals {
   private roleOf({ event, category: { role, text }, name, lane }: TimedEvent): number {
     // ONNX Runtime also writes the fences before and after each node.
     if (role === Role.onnxNode) return name.text.endsWith('_kernel_time') ? role : Role.host;
+    // Early releases of MXNet give their operators this category.
+    if (text === 'category' && /^[cg]pu\//.test(lane.process.name)) return Role.mxnetOperator;
     if (text !== '') return role;
     if (event.has(Field.hloOp) || lane.process.name.startsWith('/device:')) return Role.xlaOp;
     if (!event.has(Field.argsId)) return Role.host;
