@@ -53,9 +53,13 @@ export class CaptureLayer {
 
     const adopt = async (native: GPUDevice, info: GPUAdapterInfo, added: string[]): Promise<GPUDevice> => {
       const ordinal = ++this.deviceCount;
-      this.devices.push(
-        new WeakRef(await adoptDevice(this.startedCapture(), patcher, { native, info, added, ordinal })),
-      );
+      try {
+        this.devices.push(
+          new WeakRef(await adoptDevice(this.startedCapture(), patcher, { native, info, added, ordinal })),
+        );
+      } catch (error) {
+        this.reportFault(error);
+      }
       return native;
     };
     patcher.replace<Promise<GPUDevice>>('GPUAdapter', 'requestDevice', (request) => {
@@ -111,5 +115,6 @@ export class CaptureLayer {
   private reportFault(error: unknown): void {
     const message = `A WebGPU call could not be recorded: ${messageOf(error)}`;
     this.capture?.writer.note({ type: 'lack', topic: 'dependencies', message });
+    this.capture?.commit();
   }
 }

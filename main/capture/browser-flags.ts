@@ -46,12 +46,15 @@ export function webGpuFlags(adapter: AdapterChoice): string[] {
   return adapter === 'auto' ? flags : [...flags, `--use-webgpu-power-preference=force-${adapter}`];
 }
 
-export function browserFlags({ headless, adapter }: BrowserOptions): string[] {
-  const hasDisplay = !isLinux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+export function isHeadless({ headless }: BrowserOptions): boolean {
+  return headless || (isLinux && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY);
+}
+
+export function browserFlags(options: BrowserOptions): string[] {
   return [
     ...QUIET_FLAGS,
-    ...webGpuFlags(adapter),
-    ...(headless || !hasDisplay ? ['--headless'] : []),
+    ...webGpuFlags(options.adapter),
+    ...(isHeadless(options) ? ['--headless'] : []),
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];

@@ -21,6 +21,16 @@ export function relayConsole(devTools: DevToolsPipe): void {
   });
 }
 
+/** Without a window, nobody could answer an `alert()`, and the page would wait for ever. */
+export function relayDialogs(devTools: DevToolsPipe): void {
+  devTools.on('Page.javascriptDialogOpening', ({ type, message }, sessionId) => {
+    print(true, `${type}: ${message}`);
+    devTools
+      .send('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' }, sessionId)
+      .catch(() => {});
+  });
+}
+
 function print(isError: boolean, text: string): void {
   (isError ? process.stderr : process.stdout).write(`${text.replace(CONTROL_CHARACTER, '\uFFFD')}\n`);
 }

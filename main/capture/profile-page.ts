@@ -5,8 +5,8 @@ import { UserError } from '../../trace/model/user-error.ts';
 import type { PageSettings } from '../../trace/recording/page-channel.ts';
 import { withoutUrlSecrets } from '../../trace/rules/private-urls.ts';
 import { launchBrowser } from './browser.ts';
-import type { BrowserOptions } from './browser-flags.ts';
-import { relayConsole } from './page-console.ts';
+import { type BrowserOptions, isHeadless } from './browser-flags.ts';
+import { relayConsole, relayDialogs } from './page-console.ts';
 import { PageLocations } from './page-locations.ts';
 import { PageRecording } from './page-recording.ts';
 import { captureScript, PageTargets } from './page-targets.ts';
@@ -40,6 +40,7 @@ export async function profilePage(run: PageRun): Promise<void> {
   try {
     const { devTools } = browser;
     relayConsole(devTools);
+    if (isHeadless(run)) relayDialogs(devTools);
     devTools.onOversized = (head): void => {
       if (!head.includes('"Runtime.bindingCalled"')) return;
       recording.refuse(`the page sent a message of more than ${formatBytes(limits.messageBytes)}`);

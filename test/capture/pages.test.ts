@@ -125,11 +125,11 @@ test('locations go through source maps, and no secret of a URL is stored', async
 test("the page's console passes through as text", async () => {
   const { origin } = await serve({
     '/': `<script>console.log('%d kernels', 3, [1, 2], { a: 1 }, '\\x1b[2J'); console.warn('careful'); throw new Error('oops');</script>
-      <script>onload = () => close();</script>`,
+      <script>alert('hello'); onload = () => close();</script>`,
   });
   const { status, stdout, stderr } = await record(origin, ['--duration', '100']);
   expect([status, stdout]).toEqual([0, '3 kernels [ 1, 2 ] { a: 1 } \uFFFD[2J\n']);
-  expect(stderr).toMatch(/^careful\nUncaught Error: oops\n/);
+  expect(stderr).toMatch(/^careful\nUncaught Error: oops\n.*\nalert: hello\n$/);
 });
 
 test('--duration ends the run, even of a page that is stuck', async () => {

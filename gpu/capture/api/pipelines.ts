@@ -1,25 +1,15 @@
 import { SpanKind } from '../../../trace/model/kinds.ts';
 import { messageOf } from '../../../trace/model/user-error.ts';
-import { findEntryPoint, reflectShader, type Stage } from '../../wgsl/reflect.ts';
+import { reflectShader, type Stage } from '../../wgsl/reflect.ts';
 import { attach, stateOf } from '../attached-state.ts';
 import type { Patcher } from '../patcher.ts';
 import type { Device } from '../state/device.ts';
-import { descriptorText } from '../state/layouts.ts';
-import {
-  Pipeline,
-  type PipelineLayout,
-  type PipelineParts,
-  type ShaderModule,
-  shortHash,
-} from '../state/pipeline.ts';
+import { Pipeline, type PipelineParts, type ShaderModule, shortHash } from '../state/pipeline.ts';
+import { type Descriptor, partsOf } from '../state/pipeline-parts.ts';
 import { RemoteCompiles } from './remote-compiles.ts';
-
-type Descriptor = GPUPipelineDescriptorBase & Partial<Record<Stage, GPUProgrammableStage>>;
 
 /** The stage that says most about a pipeline comes first. */
 const STAGES: Record<string, Stage[]> = { Compute: ['compute'], Render: ['fragment', 'vertex'] };
-
-let lastSerial = 0;
 
 export function patchPipelines(patcher: Patcher): void {
   const remote = new RemoteCompiles(patcher);
@@ -138,61 +128,4 @@ function followAsyncCompile(
       throw error;
     },
   );
-}
-
-function partsOf(device: Device, descriptor: Descriptor, stageNames: Stage[]): PipelineParts {
-  const { capture, pipelines, shaders } = device;
-  const stages = stageNames.flatMap((name) => {
-    const stage = descriptor[name];
-    if (!stage) return [];
-    const module = stateOf<ShaderModule>(stage.module)!;
-    const entry = findEntryPoint(module.key.shader, name, stage.entryPoint);
-    return { name, stage, module, entry, entryName: entry?.name ?? stage.entryPoint ?? 'main' };
-  });
-  for (const module of new Set(stages.map((stage) => stage.module))) shaders.use(module, capture.recentUs);
-
-  const [{ stage, module, entry, entryName }] = stages;
-  const { hash, code } = module.key;
-  const fallbackName = stage.module.label || `${entryName} ${hash.slice(0, 6)}`;
-  const layout = stateOf<PipelineLayout>(descriptor.layout);
-  const shape = descriptorText({
-    ...descriptor,
-    ...Object.fromEntries(
-      stages.map((each) => [
-        each.name,
-        {
-          ...each.stage,
-          module: each.module.key.hash,
-          entryPoint: each.entryName,
-          constants: each.stage.constants ?? {},
-        },
-      ]),
-    ),
-    layout: layout?.map((group) => group?.identity) ?? 'auto',
-  });
-
-  const key = pipelines.keyFor(shape, () => {
-    const [localX, localY, localZ] = entry?.workgroupSize(stage.constants) ?? [0, 0, 0];
-    const entryPoint = capture.text(entryName);
-    const program = capture.writer.programs.append({
-      code,
-      entryPoint,
-      localX,
-      localY,
-      localZ,
-      location: module.location,
-    });
-    const constants = Object.entries(stage.constants ?? {}).map(([name, value]) => ` ${name}=${value}`);
-    const text = capture.text(
-      `${descriptor.label || fallbackName}${constants.join('')} (${shortHash(shape)})`,
-    );
-    return { text, made: 0, program };
-  });
-  return {
-    key,
-    fallbackName,
-    layout,
-    serial: ++lastSerial,
-    entryPoints: stages.flatMap((each) => each.entry ?? []),
-  };
 }
