@@ -32,6 +32,20 @@ function dragToScroll({ currentTarget: pane, nativeEvent: press, target }: Point
   });
 }
 
+/** On the selection, or else on the nodes of the first screenful. */
+function centre(pane: HTMLElement): void {
+  const selected = pane.querySelector('[aria-selected=true]');
+  if (selected === null) pane.scrollLeft = 0;
+  const frame = pane.getBoundingClientRect();
+  const boxes = (selected === null ? [...pane.querySelectorAll('.graph-node')] : [selected])
+    .map((node) => node.getBoundingClientRect())
+    .filter((box) => selected !== null || box.left < frame.right);
+  if (boxes.length === 0) return;
+  const middleY = boxes.reduce((sum, box) => sum + box.y + box.height / 2, 0) / boxes.length;
+  const offsetX = selected === null ? 0 : boxes[0].x + boxes[0].width / 2 - (frame.x + frame.width / 2);
+  pane.scrollBy(offsetX, middleY - (frame.y + frame.height / 2));
+}
+
 /** Scrolls, drags and zooms the picture, and keeps the selection in view. */
 export function GraphPane({
   drawn: { picture, subject },
@@ -46,16 +60,7 @@ export function GraphPane({
   const isOnPath = useAnalysis(({ whole }) => (showsPath ? whole?.criticalPath?.isOnPath : undefined));
 
   const subjectKey = JSON.stringify(subject);
-  useLayoutEffect(() => {
-    const nodes = pane.current!.querySelectorAll('.graph-node');
-    const focus = pane.current!.querySelector('[aria-selected=true]') ?? nodes[0];
-    if (focus === undefined) return;
-    const [box, frame] = [focus.getBoundingClientRect(), pane.current!.getBoundingClientRect()];
-    pane.current!.scrollBy(
-      (box.left + box.right - frame.left - frame.right) / 2,
-      (box.top + box.bottom - frame.top - frame.bottom) / 2,
-    );
-  }, [subjectKey, zoom]);
+  useLayoutEffect(() => centre(pane.current!), [subjectKey, zoom]);
   useLayoutEffect(() => {
     pane
       .current!.querySelector('[aria-selected=true]')

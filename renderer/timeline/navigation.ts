@@ -112,3 +112,10 @@ export function toggleTrack(key: string, setting: 'collapsed' | 'pinned'): void 
     useTimeline.setState({ collapsed: { ...collapsed, [key]: !track?.isCollapsed } });
   else useTimeline.setState({ pinned: track?.isPinned ? pinned.filter((k) => k !== key) : [...pinned, key] });
 }
+
+export function toggleCriticalPath(): void {
+  const showsCriticalPath = !useTimeline.getState().showsCriticalPath;
+  useTimeline.setState({ showsCriticalPath });
+  // Only one thing stands out at a time, and a highlight would come first.
+  if (showsCriticalPath) setHighlight(null);
+}

@@ -22,9 +22,10 @@ function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
 function MatchStepper(): ReactElement | null {
   useView(({ selection }) => selection);
   const count = useTimeline(({ index }) => (index?.markedBy ? matchCount() : null));
+  const isPath = useTimeline(({ index }) => index?.markedBy === 'path');
   if (count === null) return null;
   const number = selectedMatchNumber();
-  const all = plural(count, 'match', 'matches');
+  const all = isPath ? `${formatCount(count)} on the path` : plural(count, 'match', 'matches');
   return (
     <>
       <output className="muted match-count" aria-label="Matches">

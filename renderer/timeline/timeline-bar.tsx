@@ -4,7 +4,7 @@ import { IconButton } from '../components/icon-button.tsx';
 import { saveImage } from '../components/save-image.ts';
 import { isLive, setFollow, useAnalysis, useRuns, useSession, useView } from '../state/index.ts';
 import { glide } from './input/glide.ts';
-import { toggleCriticalPath } from './input/keys.ts';
+import { toggleCriticalPath } from './navigation.ts';
 import { RangeTotals } from './range-totals.tsx';
 import { SearchBox } from './search-box.tsx';
 import { useTimeline } from './store.ts';

@@ -6,8 +6,8 @@ import {
   limitToSelection,
   stepAcrossLanes,
   stepAlongLane,
+  toggleCriticalPath,
 } from '../navigation.ts';
-import { useTimeline } from '../store.ts';
 import { setView } from '../viewport.ts';
 import { glide, release, stopGliding } from './glide.ts';
 
@@ -25,10 +25,6 @@ interface Binding {
 }
 
 const sign = (which: number): 1 | -1 => (which === 0 ? -1 : 1);
-
-export function toggleCriticalPath(): void {
-  useTimeline.setState(({ showsCriticalPath }) => ({ showsCriticalPath: !showsCriticalPath }));
-}
 
 export const bindings: Binding[] = [
   {
