@@ -1,41 +1,19 @@
 import { ChevronLeft, ChevronRight, ImageDown, ZoomIn, ZoomOut } from 'lucide-react';
 import { type ReactElement, useCallback, useMemo, useRef, useState } from 'react';
-import type { Dependencies, Steps } from '../../trace/analysis/index.ts';
 import { plural } from '../../trace/format/plural.ts';
-import { formatCount } from '../../trace/format/units.ts';
 import { EmptyState } from '../components/empty-state.tsx';
 import { IconButton } from '../components/icon-button.tsx';
 import { saveImage } from '../components/save-image.ts';
 import { currentTrace, isLive, reveal, useAnalysis, useRuns, useSession, useView } from '../state/index.ts';
+import { stretchLabel, summaryOf } from './captions.ts';
 import type { Subject } from './excerpt.ts';
 import { GraphPane } from './graph-pane.tsx';
-import { defaultRow, type Stretch, stretchAround } from './stretch.ts';
+import { defaultRow, stretchAround } from './stretch.ts';
 import { usePicture } from './use-picture.ts';
 import './graph.css';
 
 const ZOOM_STEP = 1.25;
 const hopChoices = [1, 2, 3, 5, 8];
-
-function stretchLabel({ first, end, step, within }: Stretch, steps: Steps | null): string {
-  const size = within.end - within.first;
-  const part =
-    end - first === size
-      ? plural(size, 'command')
-      : `${formatCount(first - within.first + 1)}–${formatCount(end - within.first)} of ${plural(size, 'command')}`;
-  if (steps === null) return part;
-  if (step !== null) return `Step ${formatCount(step + 1)}: ${part}`;
-  return `${first < steps.commandBounds[0] ? 'Before' : 'After'} the steps: ${part}`;
-}
-
-function summaryOf({ edges, depth, avoidable, known }: Dependencies): string {
-  if (edges === null) return 'The log has barriers, but does not say what depends on what';
-  const avoidableEdges = avoidable.reduce((sum, { edges: count }) => sum + count, 0);
-  return [
-    `${known === 'partial' ? 'At least ' : ''}${plural(edges, 'edge')}`,
-    ...(avoidableEdges > 0 ? [`${formatCount(avoidableEdges)} avoidable (dashed)`] : []),
-    `depth ${formatCount(depth)}`,
-  ].join(' · ');
-}
 
 function GraphView(): ReactElement {
   const { selection, range, follow } = useView();
@@ -45,6 +23,7 @@ function GraphView(): ReactElement {
   /** Null until the user picks: then a selection shows its neighbourhood. */
   const [choice, setChoice] = useState<Subject['kind'] | null>(null);
   const [hops, setHops] = useState(2);
+  const [hidesAvoidable, setHidesAvoidable] = useState(false);
   const [zoom, setZoom] = useState(1);
   /** Where the user paged to. It lapses when the selection or the range changes. */
   const [paged, setPaged] = useState<{ row: number; selected: number | null; range: unknown } | null>(null);
@@ -66,7 +45,11 @@ function GraphView(): ReactElement {
   const command = choice === 'stretch' ? null : selected;
   const subject: Subject =
     command === null ? { kind: 'stretch', first, end } : { kind: 'neighbourhood', command, hops };
-  const drawn = usePicture(subject, isFinal || (pagedRow ?? selected ?? range) !== null, whole);
+  const drawn = usePicture(
+    { ...subject, hidesAvoidable },
+    isFinal || (pagedRow ?? selected ?? range) !== null,
+    whole,
+  );
 
   const zoomBy = useCallback(
     (factor: number) => setZoom((old) => Math.max(0.25, Math.min(2, old * factor))),
@@ -124,6 +107,16 @@ function GraphView(): ReactElement {
               </option>
             ))}
           </select>
+        )}
+        {whole?.dependencies.avoidable.some(({ edges }) => edges > 0) && (
+          <label className="field">
+            <input
+              type="checkbox"
+              checked={!hidesAvoidable}
+              onChange={() => setHidesAvoidable(!hidesAvoidable)}
+            />
+            Avoidable (dashed)
+          </label>
         )}
         <span className="spacer" />
         <span className="muted truncate">{analysis && summaryOf(analysis.dependencies)}</span>

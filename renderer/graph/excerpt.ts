@@ -1,4 +1,4 @@
-import { CommandFlag } from '../../trace/model/kinds.ts';
+import { Avoidable, CommandFlag } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
 import { firstEdgeInto } from '../../trace/store/edge-lookup.ts';
 
@@ -7,10 +7,11 @@ export const MOST_COMMANDS = 40;
 const MOST_EDGES = 90;
 const MOST_EACH_WAY = 16;
 
-export type Subject =
+export type Subject = { hidesAvoidable?: boolean } & (
   | { kind: 'neighbourhood'; command: number; hops: number }
   /** Rows of `trace.commands`, at most `MOST_COMMANDS` of them. */
-  | { kind: 'stretch'; first: number; end: number };
+  | { kind: 'stretch'; first: number; end: number }
+);
 
 export interface ExcerptCommand {
   row: number;
@@ -58,6 +59,10 @@ function spread(command: number, hops: number, neighbours: (rows: number[]) => n
   return reached;
 }
 
+function wantedOf({ edges }: Trace, { hidesAvoidable }: Subject, some: number[]): number[] {
+  return hidesAvoidable ? some.filter((edge) => edges.avoidable[edge] === Avoidable.no) : some;
+}
+
 function rowsOf(trace: Trace, subject: Subject): number[] {
   const stretch = (first: number, end: number): number[] =>
     Array.from({ length: Math.min(end, trace.commands.count) - first }, (_, index) => first + index);
@@ -68,13 +73,15 @@ function rowsOf(trace: Trace, subject: Subject): number[] {
   // Without edges, the commands around it still show where the barriers fall.
   if (trace.edges.count === 0)
     return stretch(Math.max(0, command - MOST_EACH_WAY), command + MOST_EACH_WAY + 1);
-  return [
-    ...spread(command, hops, (rows) =>
-      rows.flatMap((row) => edgesInto(trace, row)).map((edge) => from[edge]),
-    ),
-    command,
-    ...spread(command, hops, (rows) => edgesOutOf(trace, rows).map((edge) => to[edge])),
-  ].sort((a, b) => a - b);
+  const before = (rows: number[]): number[] =>
+    wantedOf(
+      trace,
+      subject,
+      rows.flatMap((row) => edgesInto(trace, row)),
+    ).map((edge) => from[edge]);
+  const after = (rows: number[]): number[] =>
+    wantedOf(trace, subject, edgesOutOf(trace, rows)).map((edge) => to[edge]);
+  return [...spread(command, hops, before), command, ...spread(command, hops, after)].sort((a, b) => a - b);
 }
 
 function barriersBetween({ commands }: Trace, after: number, upTo: number): number {
@@ -92,7 +99,7 @@ export function excerptOf(trace: Trace, subject: Subject): Excerpt {
   const centre = subject.kind === 'neighbourhood' ? subject.command : -1;
   const length = (edge: number): number =>
     from[edge] === centre || to[edge] === centre ? 0 : to[edge] - from[edge];
-  const edges = leaving
+  const edges = wantedOf(trace, subject, leaving)
     .filter((edge) => shown.has(to[edge]))
     .sort((a, b) => length(a) - length(b))
     .slice(0, MOST_EDGES);

@@ -2,8 +2,8 @@ import type { Point } from '@dagrejs/dagre';
 import type { ReactElement } from 'react';
 import { linkOf } from '../../trace/analysis/graph/links.ts';
 import type { Trace } from '../../trace/model/trace.ts';
+import { fitted } from '../timeline/draw/labels.ts';
 import { words } from '../views/wording.ts';
-import { cut } from './cut-text.ts';
 import { LABEL, NODE, type PlacedCommand, type PlacedEdge } from './picture.ts';
 
 /** From the side of one node to the side of the next, level at every point on the way. */
@@ -51,7 +51,7 @@ export function GraphEdge({
       <path d={pathThrough(from, via, to)} markerEnd={`url(#graph-arrow-${kind})`} />
       {resource !== null && (
         <text className="resource" x={label.x} y={label.y - 4}>
-          {cut(resource, 16)}
+          {fitted(resource, LABEL.width + 20)}
         </text>
       )}
       <text x={label.x} y={label.y + 11}>

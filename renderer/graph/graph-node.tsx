@@ -5,9 +5,9 @@ import { formatDuration } from '../../trace/format/units.ts';
 import { CommandFlag } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
 import { useCanvasTheme } from '../theme/canvas-theme.ts';
-import { describeCommand } from '../timeline/describe.ts';
+import { commandKindNames, describeCommand } from '../timeline/describe.ts';
+import { fitted } from '../timeline/draw/labels.ts';
 import { commandColour } from '../timeline/event-colour.ts';
-import { cut } from './cut-text.ts';
 import { NODE, type PlacedCommand } from './picture.ts';
 
 interface NodeProps {
@@ -29,6 +29,7 @@ export function GraphNode({ trace, command, isSelected, isOnPath, onChoose }: No
     <g
       id={`graph-command-${row}`}
       className={isOnPath ? 'graph-node critical' : 'graph-node'}
+      data-kind={commandKindNames[trace.commands.kind[row]]}
       role="option"
       aria-selected={isSelected}
       transform={`translate(${x - NODE.width / 2} ${y - NODE.height / 2})`}
@@ -40,7 +41,7 @@ export function GraphNode({ trace, command, isSelected, isOnPath, onChoose }: No
       <rect className="box" {...NODE} rx={5} />
       <rect x={4} y={4} width={4} height={NODE.height - 8} rx={2} fill={commandColour(trace, row, theme)} />
       <text className="name" x={13} y={14}>
-        {cut(shortName(name), 17)}
+        {fitted(shortName(name), NODE.width - 18)}
       </text>
       <text x={13} y={27}>
         #{stamp[row]}

@@ -32,14 +32,19 @@ function dragToScroll({ currentTarget: pane, nativeEvent: press, target }: Point
   });
 }
 
-/** On the selection, or else on the nodes of the first screenful. */
+/** On the selection, or else on the nodes around the first kernel. */
 function centre(pane: HTMLElement): void {
   const selected = pane.querySelector('[aria-selected=true]');
-  if (selected === null) pane.scrollLeft = 0;
   const frame = pane.getBoundingClientRect();
+  if (selected === null) {
+    // A step can begin with dozens of uploads, which say little.
+    const firstKernel = pane.querySelector('[data-kind=kernel]')?.getBoundingClientRect();
+    pane.scrollLeft +=
+      firstKernel === undefined ? -pane.scrollLeft : firstKernel.x - frame.x - frame.width / 3;
+  }
   const boxes = (selected === null ? [...pane.querySelectorAll('.graph-node')] : [selected])
     .map((node) => node.getBoundingClientRect())
-    .filter((box) => selected !== null || box.left < frame.right);
+    .filter((box) => selected !== null || (box.right > frame.left && box.left < frame.right));
   if (boxes.length === 0) return;
   const middleY = boxes.reduce((sum, box) => sum + box.y + box.height / 2, 0) / boxes.length;
   const offsetX = selected === null ? 0 : boxes[0].x + boxes[0].width / 2 - (frame.x + frame.width / 2);

@@ -32,6 +32,10 @@ test('the graph shows a step in bands, with labelled edges, and shares the selec
   await graph.getByRole('option', { name: /^join/ }).click();
   await textOf(selection).toContain('join, kernel #34');
   await textOf(names).toBe('left\nright\njoin\nreuse');
+  await page.getByRole('checkbox', { name: 'Avoidable' }).uncheck();
+  await textOf(names).toBe('left\nright\njoin');
+  await page.getByRole('checkbox', { name: 'Avoidable' }).check();
+  await textOf(names).toBe('left\nright\njoin\nreuse');
   await graph.press('ArrowRight');
   await textOf(selection).toContain('reuse, kernel #35');
 

@@ -3,6 +3,7 @@ import { currentTrace } from '../../state/index.ts';
 import { type CanvasTheme, canvasTheme } from '../../theme/canvas-theme.ts';
 import type { Interval } from '../index/axis.ts';
 import type { ShownIndex } from '../store.ts';
+import { labelFont } from './labels.ts';
 
 /** What one drawing of a canvas needs. Sizes are CSS pixels, which the context is scaled to. */
 export interface Frame {
@@ -31,7 +32,7 @@ export function startFrame(
   context.fillStyle = theme.surface;
   context.fillRect(0, 0, shown.width + 1, shown.height + 1);
   context.imageSmoothingEnabled = false;
-  context.font = `11px ${theme.font}`;
+  context.font = labelFont();
   context.textBaseline = 'middle';
   return { ...shown, context, ratio, theme, trace: currentTrace() };
 }

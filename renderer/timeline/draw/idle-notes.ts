@@ -25,7 +25,7 @@ export function drawIdleNotes(frame: Frame, tracks: TrackBox[]): void {
       if (box === undefined) continue;
       const text = `idle ${formatDuration(durationUs)}${cause === 'unknown' ? '' : `: ${idleCauseLabels[cause]}`}`;
       const y = screenTop(track) + box.top + box.height / 2;
-      context.fillText(fitted(frame, text, right - left - 2 * INSET_PX), (left + right) / 2, y);
+      context.fillText(fitted(text, right - left - 2 * INSET_PX), (left + right) / 2, y);
     }
   }
   context.textAlign = 'start';

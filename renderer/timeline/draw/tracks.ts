@@ -24,7 +24,7 @@ function drawLabels(frame: Frame, box: LaneBox, places: number[]): void {
   for (const place of places) {
     const left = Math.max(0, pixelOf(frame, lane.start[place])) + LABEL_INSET_PX;
     const room = Math.min(width, pixelOf(frame, lane.end[place])) - left - LABEL_INSET_PX / 2;
-    const label = fitted(frame, labelOf(nameAt(trace, { band, lane, place })), room);
+    const label = fitted(labelOf(nameAt(trace, { band, lane, place })), room);
     const isDimmed = index.markedBy !== null && lane.marked[place] === 0;
     context.fillStyle = isDimmed ? theme.textMuted : theme.textOnFill;
     context.fillText(label, Math.round(left), top + Math.floor(height / 2));
