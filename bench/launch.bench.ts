@@ -1,5 +1,5 @@
-// Launch to a usable window: from starting the process to the start screen's examples being visible, by the page's
-// own clock. The desktop is started through Playwright, whose attaching is counted too. The median of five.
+// Launch to a usable window: from starting the process until Playwright sees the start screen's examples, so its
+// attaching and polling are counted too. The median of five.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,8 +11,8 @@ const ROUNDS = 5;
 const home = mkdtempSync(join(tmpdir(), 'queuescope-launch-'));
 
 async function msUntilUsable(page: Page, startMs: number): Promise<number> {
-  const painted = await page.waitForFunction("document.querySelector('.example') && Date.now()");
-  return Number(await painted.jsonValue()) - startMs;
+  await page.locator('.example').first().waitFor();
+  return Date.now() - startMs;
 }
 
 async function launchDesktop(): Promise<number> {
