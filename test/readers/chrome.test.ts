@@ -223,12 +223,10 @@ describe('phases', () => {
       at('e', 'b', 6, big),
       at('e', 'a', 9, bigger),
       at('n', 'step', 5, big),
-      ...[
-        at('S', 'c', 1, local(1)),
-        at('S', 'c', 2, local(2)),
-        at('F', 'c', 3, local(1)),
-        at('F', 'c', 8, local(2)),
-      ],
+      at('S', 'c', 1, local(1)),
+      at('S', 'c', 2, local(2)),
+      at('F', 'c', 3, local(1)),
+      at('F', 'c', 8, local(2)),
     ]);
     expect(spansOf(trace)).toEqual([
       'instant step 5+0',
