@@ -4,7 +4,8 @@ import { firstEdgeInto } from '../../trace/store/edge-lookup.ts';
 
 /** More than this cannot be read, however large the trace. */
 export const MOST_COMMANDS = 40;
-const MOST_EDGES = 90;
+/** The commands that the edges pass over, summed. Long edges make a picture tall and empty, so they go first. */
+const MOST_EDGE_LENGTH = 160;
 const MOST_EACH_WAY = 16;
 
 export type Subject = { hidesAvoidable?: boolean } & (
@@ -98,11 +99,12 @@ export function excerptOf(trace: Trace, subject: Subject): Excerpt {
   const leaving = edgesOutOf(trace, rows);
   const centre = subject.kind === 'neighbourhood' ? subject.command : -1;
   const length = (edge: number): number =>
-    from[edge] === centre || to[edge] === centre ? 0 : to[edge] - from[edge];
+    from[edge] === centre || to[edge] === centre ? 0 : rows.indexOf(to[edge]) - rows.indexOf(from[edge]);
+  let room = MOST_EDGE_LENGTH;
   const edges = wantedOf(trace, subject, leaving)
     .filter((edge) => shown.has(to[edge]))
     .sort((a, b) => length(a) - length(b))
-    .slice(0, MOST_EDGES);
+    .filter((edge) => (room -= length(edge)) >= 0);
 
   const countAt = (some: number[], end: Int32Array, row: number): number =>
     some.reduce((count, edge) => count + Number(end[edge] === row), 0);

@@ -8,11 +8,11 @@ import { LABEL, NODE, type PlacedCommand, type PlacedEdge } from './picture.ts';
 
 /** From the side of one node to the side of the next, level at every point on the way. */
 function pathThrough(from: Point, via: Point[], to: Point): string {
-  const points = [
-    { x: from.x + NODE.width / 2, y: from.y },
-    ...via,
-    { x: to.x - NODE.width / 2 - 5, y: to.y },
-  ];
+  const end = { x: to.x - NODE.width / 2 - 5, y: to.y };
+  const points = [{ x: from.x + NODE.width / 2, y: from.y }];
+  // Columns with no label between them stand close, and the path must not turn back there.
+  for (const { x, y } of via) points.push({ x: Math.min(end.x - 8, Math.max(points.at(-1)!.x, x)), y });
+  points.push(end);
   const curves = points.slice(1).map(({ x, y }, at) => {
     const middle = (points[at].x + x) / 2;
     return `C${middle} ${points[at].y} ${middle} ${y} ${x} ${y}`;

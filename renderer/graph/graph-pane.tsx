@@ -46,7 +46,7 @@ function centre(pane: HTMLElement): void {
     .map((node) => node.getBoundingClientRect())
     .filter((box) => selected !== null || (box.right > frame.left && box.left < frame.right));
   if (boxes.length === 0) return;
-  const middleY = boxes.reduce((sum, box) => sum + box.y + box.height / 2, 0) / boxes.length;
+  const middleY = boxes.map((box) => box.y + box.height / 2).sort((a, b) => a - b)[boxes.length >> 1];
   const offsetX = selected === null ? 0 : boxes[0].x + boxes[0].width / 2 - (frame.x + frame.width / 2);
   pane.scrollBy(offsetX, middleY - (frame.y + frame.height / 2));
 }
