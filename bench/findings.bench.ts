@@ -1,8 +1,7 @@
-// For each finding that promises time, sets its estimate beside the time that the fix really saves. The
-// estimate comes from a normal recording of the faulty workload. The saving comes from running it, and then
-// the fixed one, with timing off, so that it does not include the timer's own cost. The workloads time their
-// own loop (see set-up.mjs beside them). Each figure is the median of five rounds, and needs a quiet machine.
-// Arguments choose rules.
+// For each finding that promises time, records its workload with the fault and with the fix, in turns, and
+// sets the finding's estimate beside the time that the fix really saved. Both runs are recorded as usual, so
+// the saving includes what recording the fault costs. The workloads time their own loop (see set-up.mjs beside
+// them). Each figure is the median of nine pairs, and needs a quiet machine. Arguments choose rules.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,7 +9,7 @@ import { runWorkload } from '../test/analysis/run-workload.ts';
 import type { RuleId } from '../trace/analysis/index.ts';
 import { median, printFigure } from './harness.ts';
 
-const PAIRS = 5;
+const PAIRS = 9;
 const rules: RuleId[] = [
   'recompile',
   'shape-compiles',
@@ -30,10 +29,9 @@ try {
     const predictedMs: number[] = [];
     const measuredMs: number[] = [];
     for (let pair = 0; pair < PAIRS; pair++) {
-      const { findings } = await runWorkload(rule, 'faulty', folder);
-      const faulty = await runWorkload(rule, 'faulty', folder, 'off');
-      const fixed = await runWorkload(rule, 'fixed', folder, 'off');
-      predictedMs.push((findings.find((finding) => finding.rule === rule)?.costUs ?? NaN) / 1000);
+      const faulty = await runWorkload(rule, 'faulty', folder);
+      const fixed = await runWorkload(rule, 'fixed', folder);
+      predictedMs.push((faulty.findings.find((finding) => finding.rule === rule)?.costUs ?? NaN) / 1000);
       measuredMs.push((faulty.elapsedUs - fixed.elapsedUs) / 1000);
     }
     const [predicted, measured] = [median(predictedMs), median(measuredMs)];

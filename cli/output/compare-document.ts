@@ -1,4 +1,5 @@
 import { type Change, type Comparison, type FigureChange, isRealChange } from '../../trace/analysis/index.ts';
+import { distinctShortNames } from '../../trace/format/distinct-names.ts';
 import { plural } from '../../trace/format/plural.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { formatBytes, formatCount, formatDuration, formatPercent } from '../../trace/format/units.ts';
@@ -71,16 +72,16 @@ export function compareDocument(names: string[], comparison: Comparison, breache
 
 function kernelBlocks({ kernels }: Comparison): Block[] {
   const changed = kernels.filter(isRealChange);
-  const rows = changed
-    .slice(0, LISTED_KERNELS)
-    .map(({ name, status, count, medianUs, timeUs }) => [
-      shortName(name),
-      ['noise', 'same', 'unknown'].includes(status) ? 'count changed' : status,
-      bothOf(count, formatCount),
-      bothOf(medianUs, formatDuration),
-      growthOf(medianUs),
-      bothOf(timeUs, formatDuration),
-    ]);
+  const listed = changed.slice(0, LISTED_KERNELS);
+  const names = distinctShortNames(listed.map(({ name }) => name));
+  const rows = listed.map(({ status, count, medianUs, timeUs }, index) => [
+    names[index],
+    ['noise', 'same', 'unknown'].includes(status) ? 'count changed' : status,
+    bothOf(count, formatCount),
+    bothOf(medianUs, formatDuration),
+    growthOf(medianUs),
+    bothOf(timeUs, formatDuration),
+  ]);
   const notes = [
     changed.length > rows.length
       ? `${plural(changed.length - rows.length, 'more change')}: --json lists them.`

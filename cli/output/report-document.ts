@@ -1,4 +1,5 @@
 import { type Analysis, type CacheStats, idleCauseLabels } from '../../trace/analysis/index.ts';
+import { distinctShortNames } from '../../trace/format/distinct-names.ts';
 import { plural } from '../../trace/format/plural.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { formatCount, formatDuration, formatPercent } from '../../trace/format/units.ts';
@@ -59,11 +60,11 @@ function timeBlocks({ time }: Analysis): Block[] {
     Kernels: kernelsUs,
     Transfers: transfersUs,
     Compiles: compilesUs,
-    'Host work': hostUs,
+    [waitingUs === null || compilesUs === null ? 'Host or unrecorded' : 'Host work']: hostUs,
     Waiting: waitingUs,
   };
   const rows = Object.entries(parts).map(([name, us]) =>
-    us === null ? [name, 'not timed', ''] : [name, formatDuration(us), formatPercent(us / wallUs)],
+    us === null ? [name, 'unknown', ''] : [name, formatDuration(us), formatPercent(us / wallUs)],
   );
   return [
     { type: 'heading', text: `Where ${formatDuration(wallUs)} went` },
@@ -101,18 +102,18 @@ function kernelBlocks({ kernels: { byName, timeUs } }: Analysis, kernelCount: nu
     0,
     byName[0].timeUs === null ? 2 : undefined,
   );
-  const rows = byName
-    .slice(0, kernelCount)
-    .map((kernel) =>
-      [
-        shortName(kernel.name),
-        formatCount(kernel.count),
-        formatDuration(kernel.timeUs),
-        formatPercent(kernel.timeUs === null || !timeUs ? null : kernel.timeUs / timeUs),
-        formatDuration(kernel.medianUs),
-        formatDuration(kernel.p95Us),
-      ].slice(0, header.length),
-    );
+  const listed = byName.slice(0, kernelCount);
+  const names = distinctShortNames(listed.map(({ name }) => name));
+  const rows = listed.map((kernel, index) =>
+    [
+      names[index],
+      formatCount(kernel.count),
+      formatDuration(kernel.timeUs),
+      formatPercent(kernel.timeUs === null || !timeUs ? null : kernel.timeUs / timeUs),
+      formatDuration(kernel.medianUs),
+      formatDuration(kernel.p95Us),
+    ].slice(0, header.length),
+  );
   const heading =
     rows.length < byName.length ? `Kernels (top ${rows.length} of ${formatCount(byName.length)})` : 'Kernels';
   return [

@@ -74,7 +74,7 @@ test('tells cold from capacity misses, and finds the capacity that would do', ()
     capacityMissCostUs: 450,
     possibleHits: 45,
     capacityFor99: 5,
-    inferredCapacity: { least: 0, most: 4 },
+    inferredCapacity: { least: 1, most: 4 },
     evictions: null,
   });
 });
@@ -111,6 +111,15 @@ test('every entry of a key that was removed is cold again', () => {
     coldMisses: 4,
     whatIf: 'exact',
   });
+});
+
+test('entries that never come back promise no hits', () => {
+  expect(
+    cacheOf(
+      repeat(8, () => 'miss a'),
+      { policy: 'exclusive' },
+    ),
+  ).toMatchObject({ coldMisses: 8, possibleHits: 0, capacityFor99: null, inferredCapacity: null });
 });
 
 test('a pool that never evicts is not called too small', () => {

@@ -25,7 +25,7 @@ describe.skipIf(!corpusFolder)('on real logs', () => {
       });
       expect(idle!.byCause.reduce((sum, { timeUs }) => sum + timeUs, 0)).toBeCloseTo(idleUs, 1);
       const { wallUs, ...parts } = time!;
-      expect(Object.values(parts).reduce((sum, us) => sum + us)).toBeCloseTo(wallUs, 1);
+      expect(Object.values(parts).reduce((sum, us) => sum + (us ?? 0), 0)).toBeCloseTo(wallUs, 1);
     },
   );
 

@@ -6,20 +6,14 @@ import { traceOfRecording } from '../support/traces.ts';
 export const workloadPath = (rule: RuleId): string => join(import.meta.dirname, 'workloads', `${rule}.mjs`);
 
 /** Records a rule's workload on real Dawn. `elapsedUs` is what the workload says that its loop took. */
-export async function runWorkload(
-  rule: RuleId,
-  variant: 'faulty' | 'fixed',
-  folder: string,
-  timing = 'kernel',
-) {
+export async function runWorkload(rule: RuleId, variant: 'faulty' | 'fixed', folder: string) {
   const recording = join(folder, `${rule}-${variant}.qscope`);
   const { status, stdout, stderr } = await runCli([
     'record',
     workloadPath(rule),
     '-o',
     recording,
-    '--timing',
-    timing,
+
     '--',
     variant,
   ]);

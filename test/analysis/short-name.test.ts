@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { distinctShortNames } from '../../trace/format/distinct-names.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 
 test.each([
@@ -19,3 +20,8 @@ test.each([
   ],
   [`head${'x'.repeat(100)}tail`, `head${'x'.repeat(35)}…${'x'.repeat(16)}tail`],
 ])('%s', (name, short) => expect(shortName(name)).toBe(short));
+
+test('names that shorten alike are told apart', () => {
+  const names = ['void gemm<float, 128>(int)', 'void gemm<float, 1024>(int)', 'void add<float>(int)'];
+  expect(distinctShortNames(names)).toEqual(['gemm …128>(int)…', 'gemm …1024>(int)…', 'add']);
+});

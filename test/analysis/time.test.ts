@@ -176,13 +176,13 @@ describe('steps', () => {
     ['aaa|aaa|aaa|aaa|', [0, 3, 6, 9, 12]],
     ['cabc|abc|abc|abc|', [1, 4, 7, 10, 13]],
     ['xaz|az|ayz|az|xyaz|', [0, 3, 5, 8, 10, 14]],
-    ['aaa/aaa/aaa/|', [0, 3, 6, 9]],
+    ['aaaa/aaaa/aaaa/|', [0, 4, 8, 12]],
     ['ab/ca/bc/ab/c/', [0, 3, 6, 9]],
     ['aaaaaaaaaaaa|', [...Array(13).keys()]],
   ])('are found in %s', (names, bounds) => expect([...stepsOf(names)!.commandBounds]).toEqual(bounds));
 
   test('are not invented', () =>
-    expect([stepsOf('abcdefg'), stepsOf('abcdxxefgh'), stepsOf('a')]).toEqual([null, null, null]));
+    expect([stepsOf('abcdefg'), stepsOf('abcdxxefgh'), stepsOf('aaaaaa')]).toEqual([null, null, null]));
 
   test('tell warm-up from steady state, and each selects its own commands', () => {
     const step = (atUs: number) => [

@@ -9,7 +9,9 @@ const WRAPPER = /^(?:[AB]?Unary|Binary)Functor$|^gpu_kernel|^ReduceOp$/;
  * parameters; any other name only loses its middle, and only if it is long.
  */
 export function shortName(name: string): string {
-  const short = /^void |::.*[<(]|\w<.*>\(|^\w+\(.*[<*&,]/.test(name.slice(0, 400)) ? functionName(name) : name;
+  const short = /^void |::.*[<(]|\w<.*>\(|^\w+\(.*[<*&,]/.test(name.slice(0, 400))
+    ? functionName(name)
+    : name;
   return short.length <= LONGEST ? short : `${short.slice(0, LONGEST - 21)}…${short.slice(-20)}`;
 }
 

@@ -14,7 +14,7 @@ export const addShader = ({ amount = '1.0', rounds = 0 } = {}) => `
   }`;
 
 /**
- * Runs a step many times, and prints what the loop takes at the pace of its quicker steps, for the benchmark. The
+ * Runs a step many times, and prints what the loop takes at the pace of its median step, for the benchmark. The
  * plain total would mostly show how often the system kept a software adapter's threads off a core.
  */
 export async function loop(count, step) {
@@ -24,5 +24,5 @@ export async function loop(count, step) {
     await step(index);
     timesUs.push((performance.now() - startMs) * 1000);
   }
-  console.log(timesUs.sort((a, b) => a - b)[Math.floor(count / 10)] * count);
+  console.log(timesUs.sort((a, b) => a - b)[count >> 1] * count);
 }

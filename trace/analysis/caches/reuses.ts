@@ -84,8 +84,7 @@ export function entriesOf(
   const entries = new Int32Array(events.length);
   for (let index = 0; index < events.length; index++) entries[index] = key[events[index]];
   let entryCount = strings.length;
-  if (!isExclusive || !events.some((row) => kind[row] === CacheEventKind.return))
-    return { entries, entryCount };
+  if (!isExclusive) return { entries, entryCount };
 
   const keys = new Map<number, { entries: number[]; taken: number }>();
   events.forEach((row, index) => {
@@ -97,6 +96,9 @@ export function entriesOf(
       state.taken = Math.min(state.taken, state.entries.length);
     }
     if (kind[row] !== CacheEventKind.hit && kind[row] !== CacheEventKind.miss) return;
+    // A hit shows that an entry came back, even in a log that does not say so.
+    if (kind[row] === CacheEventKind.hit)
+      state.taken = Math.max(0, Math.min(state.taken, state.entries.length - 1));
     entries[index] = state.entries[state.taken++] ??= entryCount++;
   });
   return { entries, entryCount };

@@ -42,9 +42,9 @@ export function whatIfOf(
     known === null
       ? mismatches.reduce((a, b) => Math.min(a, b))
       : mismatches[Math.max(0, Math.min(longest, Math.floor(known)))];
-  const least = mismatches.indexOf(0);
+  const least = mismatches.indexOf(0, 1);
   const most = mismatches.lastIndexOf(0);
-  const isInferred = known === null && stated.policy !== 'none' && least >= 0;
+  const isInferred = known === null && stated.policy === 'lru' && least > 0;
   const present = typeof stated.capacity === 'number' ? stated.capacity : isInferred ? least : null;
 
   const lru = shownCapacities(longest, [present, capacityFor99]).map((capacity): CapacityPoint => {

@@ -28,7 +28,7 @@ export function compileSavingUs(
   misses: Int32Array,
 ): number | null {
   const costUs = costOf(trace, misses);
-  if (time === null || time.compilesUs === 0) return costUs;
+  if (!time?.compilesUs) return costUs;
   const compilers = caches.filter(({ holds }) => holds === 'pipelines' || holds === 'shaders');
   if (costUs === null)
     return (time.compilesUs * misses.length) / compilers.reduce((sum, cache) => sum + cache.misses, 0);

@@ -14,9 +14,11 @@ export interface TimeBreakdown {
   /** Null when device work was not timed. Its time is then in the other parts. */
   kernelsUs: number | null;
   transfersUs: number | null;
-  compilesUs: number;
+  /** Null, like `waitingUs`, for a log that has none and may just not record them. */
+  compilesUs: number | null;
   /** The host waited for a device that was running nothing timed. */
-  waitingUs: number;
+  waitingUs: number | null;
+  /** The rest: host work, and whatever the log does not record. */
   hostUs: number;
 }
 

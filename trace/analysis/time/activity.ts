@@ -1,4 +1,4 @@
-import { CommandKind } from '../../model/kinds.ts';
+import { CommandKind, SpanKind } from '../../model/kinds.ts';
 import { Coverage } from '../math/coverage.ts';
 import { allRows, rowsOfKind } from '../math/rows.ts';
 import type { GpuTime, TimeBreakdown } from '../results/time.ts';
@@ -46,13 +46,15 @@ export function breakdownOf(
   const withWaitsUs = withCompiles.union(waiting).totalUs;
   const isTimed = device.count > 0 || commands.length === 0;
   const hasUntimedTransfers = device === computing && commands.some((row) => trace.commands.bytes[row] > 0);
+  const records = (kind: number): boolean =>
+    trace.info.format === 'queuescope' || trace.spans.kind.subarray(0, trace.spans.count).includes(kind);
   const atLeastZero = (us: number): number => Math.max(0, us);
   return {
     wallUs,
     kernelsUs: isTimed ? computing.totalUs : null,
     transfersUs: isTimed && !hasUntimedTransfers ? atLeastZero(device.totalUs - computing.totalUs) : null,
-    compilesUs: atLeastZero(withCompiles.totalUs - device.totalUs),
-    waitingUs: atLeastZero(withWaitsUs - withCompiles.totalUs),
+    compilesUs: records(SpanKind.compile) ? atLeastZero(withCompiles.totalUs - device.totalUs) : null,
+    waitingUs: records(SpanKind.wait) ? atLeastZero(withWaitsUs - withCompiles.totalUs) : null,
     hostUs: atLeastZero(wallUs - withWaitsUs),
   };
 }

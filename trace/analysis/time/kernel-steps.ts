@@ -5,6 +5,7 @@ import { shaderFamilies } from '../view/families.ts';
 import { AMPLE_COVERAGE, findRepeats, growRepeats, type Repeats } from './repeats.ts';
 
 const LEAST_VARYING_STEPS = 5;
+const LEAST_LONE_KERNEL_STEPS = 10;
 
 /** The command rows that bound each repeat of the same kernels, or null if they do not repeat. */
 export function kernelStepBounds(trace: Trace): Int32Array | null {
@@ -94,6 +95,9 @@ function repeatsOf(
   }
   const found = findRepeats(withWaits) ?? findRepeats(tokens);
   if (found === null) return null;
+  // A few dispatches of one kernel in a row are no loop.
+  const isBrief = found.period === 1 && found.end - found.start < LEAST_LONE_KERNEL_STEPS;
+  if (isBrief && isWaitedAfter[found.start] === 0) return null;
   const { period } = found;
   const { start, end } = growRepeats(tokens, found.start, period);
 

@@ -2,7 +2,7 @@ import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { Avoidable, CommandKind, NO_ROW } from '../../../model/kinds.ts';
 import { commandName } from '../../graph/links.ts';
-import { groupRows } from '../../math/rows.ts';
+import { groupRows, rowsWhere } from '../../math/rows.ts';
 import { medianOf } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
 
@@ -13,6 +13,8 @@ const FEW_WORKGROUPS = 16;
 const SHORT_US = 300;
 /** The most of a dispatch's time that is put down to starting it, and not to its work. */
 const LONGEST_START_US = 10;
+/** Longer than this for each dispatch, and the host was doing something besides encoding. */
+const LONGEST_ENCODE_US = 20;
 
 export function mergeableDispatches(facts: Facts): Fault[] {
   const { trace } = facts;
@@ -81,9 +83,12 @@ function dependsOnWorkSince(
   return false;
 }
 
-/** Each dispatch that goes takes with it the gap before it, and its start. */
+/** Each dispatch that goes takes with it the gap before it, its start, and the device's wait while it was encoded. */
 function savingUs({ trace, idle }: Facts, rows: Int32Array, runCount: number): number | null {
   if (idle === null) return null;
   const startUs = Math.min(LONGEST_START_US, medianOf(rows, trace.commands.durationUs) ?? 0);
-  return (rows.length - runCount) * (startUs + (medianOf(rows, idle.idleBeforeUs) ?? 0));
+  const starved = rowsWhere(rows, (row) => idle.starvedBeforeUs[row] > 0);
+  const starvedUs = starved.length * (medianOf(starved, idle.starvedBeforeUs) ?? 0);
+  const encodeUs = Math.min(LONGEST_ENCODE_US, starvedUs / rows.length);
+  return (rows.length - runCount) * (startUs + encodeUs + (medianOf(rows, idle.idleBeforeUs) ?? 0));
 }
