@@ -2,6 +2,9 @@ import { costOf } from '../caches/lookup-tables.ts';
 import { quantile } from '../math/statistics.ts';
 import type { Facts } from './rule.ts';
 
+/** A host that takes longer than this over one dispatch is doing something besides encoding it. */
+export const LONGEST_ENCODE_US = 20;
+
 /** Host time is saved only as far as the device was not busy anyway. */
 export function hostSavingUs({ analysis: { time, gpu } }: Facts, hostUs: number | null): number | null {
   return hostUs === null || time === null

@@ -5,6 +5,7 @@ import { commandName } from '../../graph/links.ts';
 import { groupRows, rowsWhere } from '../../math/rows.ts';
 import { medianOf } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
+import { LONGEST_ENCODE_US } from '../savings.ts';
 
 const SHORTEST_RUN = 12;
 const LEAST_DISPATCHES = 24;
@@ -13,8 +14,6 @@ const FEW_WORKGROUPS = 16;
 const SHORT_US = 300;
 /** The most of a dispatch's time that is put down to starting it, and not to its work. */
 const LONGEST_START_US = 10;
-/** Longer than this for each dispatch, and the host was doing something besides encoding. */
-const LONGEST_ENCODE_US = 20;
 
 export function mergeableDispatches(facts: Facts): Fault[] {
   const { trace } = facts;

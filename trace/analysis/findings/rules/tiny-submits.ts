@@ -1,9 +1,9 @@
 import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { CommandKind, NO_ROW, SyncKind } from '../../../model/kinds.ts';
-import { knownValues, medianOf, quantile } from '../../math/statistics.ts';
+import { medianOf, quantile } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
-import { totalUs } from '../savings.ts';
+import { LONGEST_ENCODE_US, totalUs } from '../savings.ts';
 
 const LEAST_SUBMITS = 24;
 const FEW_COMMANDS = 2;
@@ -14,7 +14,7 @@ const CLOSE_US = 4000;
 
 export function tinySubmits(facts: Facts): Fault[] {
   const { trace, idle } = facts;
-  const { spans, workUs, idleUs } = submitsThatCouldJoinTheLast(facts);
+  const { spans, workUs, savedUs, idleUs } = submitsThatCouldJoinTheLast(facts);
   if (spans.length < LEAST_SUBMITS) return [];
   const typicalWorkUs = idle === null ? null : quantile(workUs, 0.5);
   if ((typicalWorkUs ?? 0) > LITTLE_WORK_US) return [];
@@ -36,7 +36,7 @@ export function tinySubmits(facts: Facts): Fault[] {
         trace.info.barriers === 'engine'
           ? 'Enqueue more commands before each flush() or await, since the engine submits then.'
           : 'Record the commands into one encoder and submit once. Give each dispatch its own uniforms, at an offset, if they differ.',
-      costUs: totalUs(facts, knownValues(spans, trace.spans.durationUs)),
+      costUs: totalUs(facts, savedUs),
       ...blame(trace, 'spans', spans),
     },
   ];
@@ -45,12 +45,14 @@ export function tinySubmits(facts: Facts): Fault[] {
 function submitsThatCouldJoinTheLast(facts: Facts): {
   spans: Int32Array;
   workUs: Float64Array;
+  savedUs: Float64Array;
   idleUs: number;
 } {
   const { trace, view, idle } = facts;
   const { syncs, commands } = trace;
   const spans: number[] = [];
   const workUs: number[] = [];
+  const savedUs: number[] = [];
   let idleUs = 0;
   let nextRow = 0;
   let previousUs = NaN;
@@ -70,12 +72,27 @@ function submitsThatCouldJoinTheLast(facts: Facts): {
       busyUs += facts.workUs[nextRow] || 0;
       gapsUs += idle?.idleBeforeUs[nextRow] ?? 0;
     }
-    const isClose = trace.spans.startUs[span] - previousUs < CLOSE_US;
-    previousUs = trace.spans.startUs[span] + trace.spans.durationUs[span];
-    if (!isClose || count === 0 || count > FEW_COMMANDS || hasReadback || view.includes[last] === 0) continue;
+    const submitUs = trace.spans.durationUs[span];
+    const sinceUs = trace.spans.startUs[span] - previousUs;
+    previousUs = trace.spans.startUs[span] + submitUs;
+    if (
+      !(sinceUs < CLOSE_US) ||
+      count === 0 ||
+      count > FEW_COMMANDS ||
+      hasReadback ||
+      view.includes[last] === 0
+    )
+      continue;
     spans.push(span);
     workUs.push(busyUs);
+    // The call goes, and so does the time that the device waited for an encoder to be made and finished.
+    savedUs.push((submitUs || 0) + Math.min(LONGEST_ENCODE_US, Math.max(0, sinceUs - busyUs)));
     idleUs += gapsUs;
   }
-  return { spans: Int32Array.from(spans), workUs: Float64Array.from(workUs), idleUs };
+  return {
+    spans: Int32Array.from(spans),
+    workUs: Float64Array.from(workUs),
+    savedUs: Float64Array.from(savedUs),
+    idleUs,
+  };
 }
