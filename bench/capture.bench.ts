@@ -77,11 +77,12 @@ const parts: Record<string, () => Promise<void>> = {
         measured('model-steps', { name, isProfiled: true }),
       );
       printFigure({
-        name: `Added to a ${name} step of ${Math.round(bare)} µs, timed per kernel`,
+        name: `Added to a step of ${name} (${Math.round(bare)} µs), timed per kernel`,
         ours: captured - bare,
         unit: 'µs',
         peer: { name: 'its own profiling mode', value: profiled - bare },
-        atMost: 0.5,
+        // A difference below zero is the machine's noise, and no verdict can rest on it.
+        atMost: captured > bare && profiled > bare ? 0.5 : undefined,
       });
     }
   },

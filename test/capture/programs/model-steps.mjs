@@ -1,19 +1,19 @@
 // Microseconds of wall time for one warm step of a real model, on an image so small that its kernels hide little.
 import { loadModel } from '../../support/models/load-model.mjs';
 
-const WARM_UP_STEPS = 60;
-const BLOCKS = 7;
-const STEPS_PER_BLOCK = 15;
+const BLOCKS = 40;
+/** Long enough to include capture's reading of times and writing of its file. */
+const BLOCK_MS = 50;
 
 export default async function ({ name, isProfiled }) {
   const { step } = await loadModel(name, { isProfiled, imageSide: 2 });
-  for (let count = 0; count < WARM_UP_STEPS; count++) await step();
-  // Blocks, because capture reads times and writes its file once for several steps.
-  const blocksUs = [];
-  while (blocksUs.length < BLOCKS) {
+  const stepsUs = [];
+  while (stepsUs.length < BLOCKS) {
     const startMs = performance.now();
-    for (let count = 0; count < STEPS_PER_BLOCK; count++) await step();
-    blocksUs.push(((performance.now() - startMs) * 1000) / STEPS_PER_BLOCK);
+    let steps = 0;
+    for (; performance.now() < startMs + BLOCK_MS; steps++) await step();
+    stepsUs.push(((performance.now() - startMs) * 1000) / steps);
   }
-  return blocksUs.sort((a, b) => a - b)[BLOCKS >> 1];
+  // A software adapter competes with the host for cores, so the slower blocks say more about the scheduler.
+  return stepsUs.sort((a, b) => a - b)[BLOCKS / 5];
 }

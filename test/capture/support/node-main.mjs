@@ -21,4 +21,5 @@ if (process.env.QUEUESCOPE_RECORDING === undefined) {
 }
 
 const result = await (await import(program)).default(JSON.parse(argument));
-console.log(`RESULT ${JSON.stringify(result ?? null)}`);
+// Dawn leaves its warnings without a line end.
+console.log(`\nRESULT ${JSON.stringify(result ?? null)}`);
