@@ -8,6 +8,7 @@ import {
   PLATFORM_BACKEND,
 } from '../../device/open-adapter.ts';
 import { offerSoftwareDriver } from '../../device/software-driver.ts';
+import { backendNamed } from '../backend-names.ts';
 import { copyOfData } from '../descriptors.ts';
 import type { Interfaces } from '../host.ts';
 import { replaceMethod } from '../patcher.ts';
@@ -17,16 +18,6 @@ export interface DawnAddon {
   create(flags: string[]): GPU;
   globals: Interfaces;
 }
-
-const BACKENDS: Record<string, AdapterInfo['backend']> = {
-  vulkan: 'vulkan',
-  vk: 'vulkan',
-  d3d12: 'd3d12',
-  d3d: 'd3d12',
-  metal: 'metal',
-  opengl: 'opengl',
-  opengles: 'opengl',
-};
 
 /** Dawn crashes if the object from `create()` is collected, and capture reads times after the program lets go. */
 const instances: unknown[] = [];
@@ -65,7 +56,7 @@ export function prepareAddon(addon: DawnAddon, timing: TimingMode): void {
         const [flags] = args;
         if (Array.isArray(flags) && flags.every((flag) => typeof flag === 'string')) {
           const named = flags.findLast((flag) => flag.startsWith('backend='))?.slice('backend='.length);
-          backend = named === undefined ? PLATFORM_BACKEND : (BACKENDS[named.toLowerCase()] ?? 'unknown');
+          backend = named === undefined ? PLATFORM_BACKEND : backendNamed(named);
           if (timing !== 'off') args[0] = withExactTimestamps(flags);
         }
         instances.push(create.apply(this, args));

@@ -1,7 +1,7 @@
 // Runs first in every page, frame and worker of the profiled browser.
-import type { AdapterInfo } from '../../../trace/model/notes.ts';
 import { PageGlobal, type PageSettings } from '../../../trace/recording/page-channel.ts';
 import { Recorder } from '../../recorder/recorder.ts';
+import { backendNamed } from '../backend-names.ts';
 import { CaptureLayer } from '../capture-layer.ts';
 import type { Interfaces } from '../host.ts';
 import { replaceMethod } from '../patcher.ts';
@@ -19,13 +19,6 @@ interface Scope {
   addEventListener(type: string, listener: () => void): void;
 }
 
-const BACKENDS: Record<string, AdapterInfo['backend']> = {
-  vulkan: 'vulkan',
-  d3d12: 'd3d12',
-  metal: 'metal',
-  opengl: 'opengl',
-  opengles: 'opengl',
-};
 /** How long `window.close()` may be put off for the last times. */
 const LONGEST_CLOSE_DELAY_MS = 2000;
 
@@ -46,7 +39,7 @@ function start(scope: Scope, send: (base64: string) => void): void {
     isWorker,
     compilesElsewhere: true,
     locate: pageStack,
-    backendOf: (info) => BACKENDS[String(Reflect.get(info, 'backend')).toLowerCase()] ?? 'unknown',
+    backendOf: (info) => backendNamed(Reflect.get(info, 'backend')),
   });
   layer.install(scope as unknown as Interfaces);
   Object.defineProperty(scope, Symbol.for(PageGlobal.drain), { value: () => layer.drain() });
