@@ -1,6 +1,7 @@
-// Times `analyze`, which is all of the analysis, on traces held in memory. Each trace is a million of one
-// kind of event, the dearest for some part of the analysis; edges, submits and waits come on top. A figure is
-// the median of five runs. Growth is the time per event at 4M over that at 250k, where n log n gives 1.22.
+// Times `analyze`, which is all of the analysis, on traces held in memory. After the first, each trace is a
+// million of one kind of event, the dearest for some part of the analysis, and a million commands come with two
+// million edges. A figure is the median of five runs. Growth is the time per command at 4M over that at 250k,
+// where n log n gives 1.22.
 import { analyze, explainCommand } from '../trace/analysis/index.ts';
 import type { Trace } from '../trace/model/trace.ts';
 import { cacheTrace, commandTrace, memoryTrace } from './analysis/synthetic-traces.ts';
@@ -9,6 +10,7 @@ import { elapsedMs, medians, printFigure } from './harness.ts';
 const MILLION = 1_000_000;
 
 const shapes: Record<string, (count: number) => Trace> = {
+  'events in all (commands, edges, submits, waits)': (count) => commandTrace(Math.round(count / 3.1), 1),
   'commands on one queue': (count) => commandTrace(count, 1),
   'commands on four queues': (count) => commandTrace(count, 4),
   'cache lookups': cacheTrace,

@@ -77,7 +77,7 @@ function longestChain({ view, from, firstEdge }: CommandGraph, weights: Float64A
   for (let index = 0; index < view.commands.length; index++) {
     const row = view.commands[index];
     let start = 0;
-    for (let edge = firstEdge[row]; edge < firstEdge[row + 1]; edge++) {
+    for (let edge = firstEdge[row], end = firstEdge[row + 1]; edge < end; edge++) {
       if (from[edge] !== NO_ROW && ends[from[edge]] > start) start = ends[from[edge]];
     }
     ends[row] = start + (weights[row] || 0);

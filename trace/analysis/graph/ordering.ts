@@ -30,7 +30,7 @@ export function orderingOf(
     if (fences !== undefined && fences[row] === 1) lowestLevel = Math.max(1, depth);
     let level = lowestLevel;
     let latest = NO_ROW;
-    for (let edge = firstEdge[row]; edge < firstEdge[row + 1]; edge++) {
+    for (let edge = firstEdge[row], end = firstEdge[row + 1]; edge < end; edge++) {
       const source = from[edge];
       if (source === NO_ROW) continue;
       level = Math.max(level, levels[source] + 1);

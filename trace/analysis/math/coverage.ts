@@ -1,5 +1,7 @@
 import { lastUpTo } from './rows.ts';
 
+const MOVES_PER_EVENT = 24;
+
 interface TimedTable {
   startUs: Float64Array;
   durationUs: Float64Array;
@@ -15,7 +17,7 @@ export class Coverage {
 
   /** Takes over both arrays. A union depends only on the sorted starts and the sorted ends, not on their pairing. */
   constructor(startsUs: Float64Array, endsUs: Float64Array) {
-    if (!isAscending(startsUs)) {
+    if (!sortIfNearlySorted(startsUs, endsUs)) {
       startsUs.sort();
       endsUs.sort();
     }
@@ -80,8 +82,23 @@ export class Coverage {
   }
 }
 
-function isAscending(values: Float64Array): boolean {
-  for (let index = 1; index < values.length; index++) if (values[index] < values[index - 1]) return false;
+/** Events come nearly in order of time, where insertion beats a full sort. Gives up, half done, if they do not. */
+function sortIfNearlySorted(startsUs: Float64Array, endsUs: Float64Array): boolean {
+  let moves = 0;
+  for (let index = 1; index < startsUs.length; index++) {
+    const startUs = startsUs[index];
+    if (startUs >= startsUs[index - 1]) continue;
+    const endUs = endsUs[index];
+    let place = index;
+    for (; place > 0 && startsUs[place - 1] > startUs; place--) {
+      startsUs[place] = startsUs[place - 1];
+      endsUs[place] = endsUs[place - 1];
+    }
+    startsUs[place] = startUs;
+    endsUs[place] = endUs;
+    moves += index - place;
+    if (moves > MOVES_PER_EVENT * startsUs.length) return false;
+  }
   return true;
 }
 

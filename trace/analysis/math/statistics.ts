@@ -26,12 +26,15 @@ export function sumOf(rows: Int32Array, column: Float64Array): number | null {
   return isKnown ? sum : null;
 }
 
-/** Interpolates between neighbours. Reorders `values`, in linear time, instead of sorting them. */
-export function quantile(values: Float64Array, fraction: number): number | null {
+/**
+ * Interpolates between neighbours. Reorders `values`, in linear time, instead of sorting them. Right after
+ * asking for a lower fraction, pass it as `settled` to skip the values below it.
+ */
+export function quantile(values: Float64Array, fraction: number, settled = 0): number | null {
   if (values.length === 0) return null;
   const position = (values.length - 1) * fraction;
   const rank = Math.floor(position);
-  select(values, rank);
+  select(values, rank, Math.floor((values.length - 1) * settled));
   if (rank === position) return values[rank];
   let next = Infinity;
   for (let index = rank + 1; index < values.length; index++) if (values[index] < next) next = values[index];
@@ -43,8 +46,8 @@ export function medianOf(rows: Int32Array, column: Float64Array): number | null 
 }
 
 /** Hoare's selection: puts the value of that rank in its place, with none smaller after it. */
-function select(values: Float64Array, rank: number): void {
-  let low = 0;
+function select(values: Float64Array, rank: number, first: number): void {
+  let low = first;
   let high = values.length - 1;
   while (low < high) {
     // A random pivot keeps the time linear on any input, and has no effect on the result.
