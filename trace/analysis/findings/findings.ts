@@ -43,9 +43,9 @@ export function findingsOf(facts: Facts): Finding[] {
   return ruleIds
     .flatMap((rule) =>
       rules[rule](facts).map((fault) => {
-        const share = growthShares[rule] ?? (fault.costUs ? fault.costUs / runUs : 0);
-        const isMedium = share >= MEDIUM || fault.costUs === null;
-        const severity = share >= HIGH ? 'high' : isMedium ? 'medium' : 'low';
+        // A fault whose cost is unknown ranks above one that is known to cost little.
+        const share = growthShares[rule] ?? (fault.costUs === null ? MEDIUM : fault.costUs / runUs || 0);
+        const severity = share >= HIGH ? 'high' : share >= MEDIUM ? 'medium' : 'low';
         return { share, finding: { rule, severity, costBytes: null, ...fault } satisfies Finding };
       }),
     )
