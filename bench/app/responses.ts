@@ -18,16 +18,8 @@ export async function timeResponses(page: Page): Promise<Record<string, number[]
 
   for (const share of [0.2, 0.5, 0.8]) await time('click on a command', SELECTION, clickCommand(share));
   for (const key of ['.', '[', ']']) await time('step by key', SELECTION, press(key));
-  for (const name of [
-    'Dependencies',
-    'Barriers',
-    'Caches',
-    'Kernels',
-    'Memory',
-    'Log',
-    'Output',
-    'Overview',
-  ]) {
+  const [firstTab, ...otherTabs] = await page.getByRole('tab').allTextContents();
+  for (const name of [...otherTabs, firstTab]) {
     const shown = name === 'Dependencies' ? '.graph-svg' : '[role=tabpanel]';
     await time('switch of tab', shown, () => page.getByRole('tab', { name }).click());
   }
