@@ -1,4 +1,4 @@
-/// <reference types="@webgpu/types" preserve="true" />
+/// <reference types="node" preserve="true" />
 export { UserError } from '../trace/model/user-error.ts';
 export type { Cache } from './caches/cache.ts';
 export type { CacheOptions } from './caches/cache-description.ts';

@@ -1,6 +1,6 @@
 // Builds everything into dist/, or only the parts named: node, app, types.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { licencesOf } from './licences.ts';
@@ -49,9 +49,6 @@ const parts: Record<string, () => Promise<void> | void> = {
       ['node_modules/typescript/bin/tsc', '--project', 'gpu/tsconfig.types.json'],
       { stdio: 'inherit' },
     );
-    // A user's project loads no global types unless something asks for them.
-    const index = 'dist/types/gpu/index.d.ts';
-    writeFileSync(index, `/// <reference types="node" />\n${readFileSync(index, 'utf8')}`);
   },
 };
 

@@ -1,6 +1,7 @@
 import type { AdapterInfo } from '../../trace/model/notes.ts';
 import { messageOf, UserError } from '../../trace/model/user-error.ts';
 import { type AdapterChoice, adapterChoices, RunVariable } from '../../trace/recording/run-environment.ts';
+import type { AdapterRequest } from './adapter-request.ts';
 import { describeAdapter } from './describe-adapter.ts';
 import { offerSoftwareDriver } from './software-driver.ts';
 
@@ -10,9 +11,6 @@ export const EXACT_TIMESTAMPS_FLAG = 'disable-dawn-features=timestamp_quantizati
 /** The backend that Dawn uses in Node on this system. */
 export const PLATFORM_BACKEND: AdapterInfo['backend'] =
   process.platform === 'win32' ? 'd3d12' : process.platform === 'darwin' ? 'metal' : 'vulkan';
-
-/** `null` validates but computes nothing. It is for measuring host cost, and is never chosen unasked. */
-export type AdapterRequest = AdapterChoice | 'null';
 
 export interface OpenAdapter {
   gpu: GPU;

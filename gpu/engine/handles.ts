@@ -21,7 +21,7 @@ export interface KernelBinding {
   readonly name: string;
   readonly group: number;
   readonly binding: number;
-  readonly type: GPUBufferBindingType;
+  readonly type: 'uniform' | 'storage' | 'read-only-storage';
   /** What the code really does with it, as `Access` bits. */
   readonly access: number;
   /** Its place among all declared bindings, used or not. */

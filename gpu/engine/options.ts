@@ -33,7 +33,7 @@ export type Settings = Required<EngineOptions>;
 export interface EngineFacts {
   settings: Settings;
   adapter: AdapterInfo;
-  limits: Readonly<Record<Exclude<keyof GPUSupportedLimits, '__brand'>, number>>;
+  limits: Readonly<Record<string, number>>;
   features: readonly string[];
   isRecorded: boolean;
 }

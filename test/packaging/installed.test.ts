@@ -69,11 +69,9 @@ describe.each([
     expect(report.kernels.byName).toMatchObject([{ name: 'double', count: 1 }]);
 
     const tsc = join(packageRoot, 'node_modules/.bin/tsc');
-    await run(
-      tsc,
-      ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2023', 'double.ts'],
-      options,
-    );
+    const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2023'];
+    for (const lib of ['es2023', 'es2023,dom'])
+      await run(tsc, [...flags, '--lib', lib, 'double.ts'], options);
 
     const app = spawn(bin, ['run.qscope'], options);
     const exited = once(app, 'exit');
