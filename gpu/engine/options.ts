@@ -1,7 +1,8 @@
 import type { AdapterInfo, TimingMode } from '../../trace/model/notes.ts';
 import { UserError } from '../../trace/model/user-error.ts';
 import { adapterChoices, RunVariable, timingModes } from '../../trace/recording/run-environment.ts';
-import { adapterChoiceOfRun, type AdapterRequest } from '../device/open-adapter.ts';
+import type { AdapterRequest } from '../device/adapter-request.ts';
+import { adapterChoiceOfRun } from '../device/open-adapter.ts';
 
 const orders = ['in-order', 'out-of-order', 'waves'] as const;
 export type Order = (typeof orders)[number];
