@@ -87,6 +87,12 @@ async function measureLive(): Promise<void> {
     const name = `Live, ${formatCount(perSecond)} ${kind} commands a second: completion to screen`;
     printFigure({ name: `${name}, median`, ours: median(lagsMs), unit: 'ms' });
     printFigure({ name: `${name}, p95`, ours: percentile(lagsMs, 0.95), unit: 'ms', atMost: RESPONSE_MS });
+    const warmLagsMs = lagsMs.slice(lagsMs.length / LIVE_SECONDS);
+    printFigure({
+      name: `${name}, p95 after the first second`,
+      ours: percentile(warmLagsMs, 0.95),
+      unit: 'ms',
+    });
   }
   const stalled = await runLive('null', 100_000, true);
   printFigure({

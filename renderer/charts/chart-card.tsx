@@ -1,5 +1,13 @@
 import { ImageDown } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import {
+  type ReactElement,
+  type ReactNode,
+  startTransition,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { BasisLabel } from '../components/basis.tsx';
 import { Card, type CardProps } from '../components/card.tsx';
 import { IconButton } from '../components/icon-button.tsx';
@@ -53,12 +61,14 @@ export function ChartCard({ legend = [], actions, children, ...card }: Props): R
     return () => [sizes, visibility].forEach((observer) => observer.disconnect());
   }, []);
 
-  const [drawn, setDrawn] = useState({ draw: children });
-  if (size === null && drawn.draw !== children) setDrawn({ draw: children });
+  // A first drawing takes its turn too: it is the dearest, and a view has several at once.
+  const [drawn, setDrawn] = useState<{ draw: Props['children'] } | null>(null);
+  if (size === null && drawn !== null) setDrawn(null);
   useEffect(() => {
-    if (drawn.draw !== children) redrawInTurn(frame, () => setDrawn({ draw: children }));
-  }, [drawn, children]);
-  const chart = useMemo(() => size && drawn.draw(size), [drawn, size]);
+    if (size === null || drawn?.draw === children) return;
+    redrawInTurn(frame, () => startTransition(() => setDrawn({ draw: children })));
+  }, [size, drawn, children]);
+  const chart = useMemo(() => size && drawn?.draw(size), [drawn, size]);
 
   const save = (): void => {
     const svg = frame.current?.querySelector('svg');
