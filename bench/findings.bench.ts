@@ -1,15 +1,17 @@
-// For each finding that promises time, records its workload with the fault and with the fix, in turns, and
-// sets the finding's estimate beside the time that the fix really saved. Both runs are recorded as usual, so
-// the saving includes what recording the fault costs. The workloads time their own loop (see set-up.mjs beside
-// them). Each figure is the median of nine pairs, and needs a quiet machine. Arguments choose rules.
+// For each finding that promises time, records its workload with the fault and with the fix, in turns, and sets the
+// finding's estimate beside the time that the fix saved. An estimate is of the run as recorded, and is judged so; the
+// saving without the profiler is printed too. The workloads time their own loop (see set-up.mjs beside them). Each
+// figure is the median of nine rounds, and needs a quiet machine. Arguments choose rules.
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { runWorkload } from '../test/analysis/run-workload.ts';
+import { offerSoftwareDriver } from '../gpu/device/software-driver.ts';
+import { runWorkload, workloadPath } from '../test/analysis/run-workload.ts';
 import type { RuleId } from '../trace/analysis/index.ts';
 import { median, printFigure } from './harness.ts';
 
-const PAIRS = 9;
+const ROUNDS = 9;
 const rules: RuleId[] = [
   'recompile',
   'shape-compiles',
@@ -22,31 +24,33 @@ const rules: RuleId[] = [
   'launch-bound',
 ];
 
+function bareLoopUs(rule: RuleId, variant: 'faulty' | 'fixed'): number {
+  const preload = new URL('findings/bare-gpu.mjs', import.meta.url).href;
+  return Number(execFileSync(process.execPath, ['--import', preload, workloadPath(rule), variant]));
+}
+
+offerSoftwareDriver('auto');
 const asked = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'queuescope-bench-'));
 try {
   for (const rule of rules.filter((id) => asked.length === 0 || asked.includes(id))) {
-    const predictedMs: number[] = [];
-    const measuredMs: number[] = [];
-    for (let pair = 0; pair < PAIRS; pair++) {
+    const samplesUs: [number[], number[], number[]] = [[], [], []];
+    for (let round = 0; round < ROUNDS; round++) {
       const faulty = await runWorkload(rule, 'faulty', folder);
       const fixed = await runWorkload(rule, 'fixed', folder);
-      predictedMs.push((faulty.findings.find((finding) => finding.rule === rule)?.costUs ?? NaN) / 1000);
-      measuredMs.push((faulty.elapsedUs - fixed.elapsedUs) / 1000);
+      samplesUs[0].push(faulty.findings.find((finding) => finding.rule === rule)?.costUs ?? NaN);
+      samplesUs[1].push(faulty.elapsedUs - fixed.elapsedUs);
+      samplesUs[2].push(bareLoopUs(rule, 'faulty') - bareLoopUs(rule, 'fixed'));
     }
-    const [predicted, measured] = [median(predictedMs), median(measuredMs)];
+    const [predictedMs, savedMs, bareSavedMs] = samplesUs.map((samples) => median(samples) / 1000);
+    const predicted = { name: `${rule}: predicted saving`, ours: predictedMs, unit: 'ms' };
     printFigure({
-      name: `${rule}: predicted saving`,
-      ours: predicted,
-      unit: 'ms',
-      peer: { name: 'measured', value: measured },
+      ...predicted,
+      peer: { name: 'saved in the recording', value: savedMs },
+      atLeast: 0.75,
+      atMost: 1.25,
     });
-    printFigure({
-      name: `${rule}: error of the prediction`,
-      ours: Math.abs(predicted / measured - 1) * 100,
-      unit: '%',
-      atMost: 25,
-    });
+    printFigure({ ...predicted, peer: { name: 'saved with no profiler', value: bareSavedMs } });
   }
 } finally {
   rmSync(folder, { recursive: true, force: true });

@@ -6,6 +6,8 @@ export interface Figure {
   peer?: { name: string; value: number };
   /** The most that `ours` may be: a multiple of the peer's value if there is a peer, else in `unit`. */
   atMost?: number;
+  /** With `atMost`, for a figure that must lie in a range. */
+  atLeast?: number;
 }
 
 export function percentile(values: number[], fraction: number): number {
@@ -38,15 +40,18 @@ export async function elapsedMs(work: () => unknown): Promise<number> {
 const digits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 
 /** Prints one row of a Markdown table: figure, ours, peer, ratio, target. */
-export function printFigure({ name, ours, unit, peer, atMost }: Figure): void {
+export function printFigure({ name, ours, unit, peer, atMost, atLeast }: Figure): void {
   const judged = peer ? ours / peer.value : ours;
-  const verdict = atMost !== undefined && judged <= atMost ? 'met' : '**missed**';
+  const verdict =
+    atMost !== undefined && judged <= atMost && judged >= (atLeast ?? -Infinity) ? 'met' : '**missed**';
   const cells = [
     name,
     `${digits.format(ours)} ${unit}`,
     peer ? `${digits.format(peer.value)} ${unit} (${peer.name})` : '',
     peer ? `${digits.format(judged)}×` : '',
-    atMost === undefined ? '' : `≤ ${digits.format(atMost)}${peer ? '×' : ` ${unit}`}: ${verdict}`,
+    atMost === undefined
+      ? ''
+      : `${atLeast === undefined ? '≤' : `${atLeast} to`} ${digits.format(atMost)}${peer ? '×' : ` ${unit}`}: ${verdict}`,
   ];
   console.log(`| ${cells.join(' | ')} |`);
 }

@@ -17,7 +17,7 @@ export interface Input extends LogSource {
 }
 
 /** Unpacks a file or standard input, and turns a log's text into UTF-8. */
-export async function openInput(path: string, options: ReadOptions = {}): Promise<Input> {
+async function openInput(path: string, options: ReadOptions = {}): Promise<Input> {
   const name = path === STANDARD_INPUT ? 'Standard input' : basename(path);
   const size = await sizeOfFile(path);
   checkSize(name, size ?? 0);

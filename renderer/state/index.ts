@@ -4,7 +4,6 @@ export { currentTrace, type LoadedRun, useRuns, useTrace } from './runs.ts';
 export { isLive, onMenuCommand, request, useSession } from './session.ts';
 export {
   type Highlight,
-  isSameEvent,
   reveal,
   revealScope,
   select,

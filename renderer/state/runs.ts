@@ -25,7 +25,7 @@ interface RunsStore {
 
 export const useRuns = create<RunsStore>(() => ({ current: null, baseline: null }));
 
-export const EMPTY_TRACE = new TraceStore().trace;
+const EMPTY_TRACE = new TraceStore().trace;
 
 export function useTrace(): Trace {
   return useRuns(({ current }) => current?.trace ?? EMPTY_TRACE);

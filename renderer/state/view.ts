@@ -49,10 +49,6 @@ export function revealScope(scope: Scope): void {
   useView.setState({ revealed: { target: scope }, follow: false });
 }
 
-export function isSameEvent(a: EventRef | null, b: EventRef | null): boolean {
-  return a?.table === b?.table && a?.row === b?.row;
-}
-
 useRuns.subscribe(({ current }, before) => {
   if (current?.id !== before.current?.id) useView.setState(initial);
 });

@@ -16,7 +16,7 @@ export function fit(interval: Interval): void {
   centreOn((interval.start + interval.end) / 2, widthOf(interval) * FIT_MARGIN);
 }
 
-export function scrollToLane({ track, box }: Pick<Located, 'track' | 'box'>): void {
+function scrollToLane({ track, box }: Pick<Located, 'track' | 'box'>): void {
   if (track.isFixed) return;
   const { scrollTop, height } = useTimeline.getState();
   const top = track.top + (box?.top ?? 0);
@@ -26,7 +26,7 @@ export function scrollToLane({ track, box }: Pick<Located, 'track' | 'box'>): vo
 }
 
 /** Pans only if the interval is off screen, and never zooms. */
-export function panTo({ start, end }: Interval): void {
+function panTo({ start, end }: Interval): void {
   const view = currentView();
   if (end <= view.start || start >= view.end) centreOn(start + Math.min(end - start, widthOf(view) / 2) / 2);
 }

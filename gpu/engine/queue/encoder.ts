@@ -9,6 +9,8 @@ import type { DeviceContext } from './device-context.ts';
 
 /** Dawn frees a pass only when the event loop turns, and each takes about 800 bytes until then. */
 const MOST_PASSES_PER_TURN = 32_768;
+const KEPT_PASS_OPEN =
+  'Some barriers did not end their compute pass, to bound memory in a loop that never yielded. Await engine.ready() now and then.';
 
 /** Turns commands into WebGPU calls, one command buffer at a time. */
 export class Encoder {
@@ -21,6 +23,7 @@ export class Encoder {
   private encoder: GPUCommandEncoder | null = null;
   private pass: GPUComputePassEncoder | null = null;
   private passesThisTurn = 0;
+  private hasKeptPassOpen = false;
   private pipelineInPass: GPUComputePipeline | null = null;
   private readonly groupsInPass: (GPUBindGroup | null)[];
   private readonly timed: QueryPair[] = [];
@@ -60,7 +63,10 @@ export class Encoder {
    * The result is the same, since WebGPU also orders the dispatches inside a pass.
    */
   barrier(): void {
-    if (this.timer !== null || this.passesThisTurn < MOST_PASSES_PER_TURN) this.endPass();
+    if (this.timer !== null || this.passesThisTurn < MOST_PASSES_PER_TURN) return this.endPass();
+    if (!this.hasKeptPassOpen)
+      this.context.log.note({ type: 'lack', topic: 'barriers', message: KEPT_PASS_OPEN });
+    this.hasKeptPassOpen = true;
   }
 
   /** Destroying a buffer would spoil the open command buffer, should that use it. */
