@@ -1,7 +1,8 @@
 // What capture adds to a program. Each figure is a median over whole runs, taken in turn under `queuescope record`,
 // which writes to disk, and without it. The Node loops give CPU time on Dawn's null backend, where only host time is
 // left. The Chromium loops give the CPU time of the page's thread, sending included. The models give wall
-// time on the real adapter, which ONNX Runtime's profiler needs. Name parts to run only those: node, page, models, wgsl.
+// time: tfjs on the null backend, ONNX Runtime on the real adapter, which its profiler needs.
+// Name parts to run only those: node, page, models, wgsl.
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { reflectShader } from '../gpu/wgsl/reflect.ts';
 import { runBare, runCaptured } from '../test/capture/support/run-program.ts';
@@ -10,6 +11,7 @@ import { pageThreadUs } from './capture/page-thread.ts';
 import { elapsedMs, medians, printFigure } from './harness.ts';
 
 const ROUNDS = 3;
+const MODEL_ROUNDS = 5;
 
 function measured(file: string, argument: object, timing?: TimingMode): () => Promise<number> {
   const program = { path: `test/capture/programs/${file}.mjs`, host: 'node' as const, argument };
@@ -71,7 +73,7 @@ const parts: Record<string, () => Promise<void>> = {
   async models() {
     for (const name of ['tfjs', 'ort-jsep', 'ort-native']) {
       const [bare, captured, profiled] = await medians(
-        ROUNDS,
+        MODEL_ROUNDS,
         measured('model-steps', { name }),
         measured('model-steps', { name }, 'kernel'),
         measured('model-steps', { name, isProfiled: true }),

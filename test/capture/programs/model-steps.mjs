@@ -6,6 +6,8 @@ const BLOCKS = 40;
 const BLOCK_MS = 50;
 
 export default async function ({ name, isProfiled }) {
+  // tfjs's kernels take a software adapter so long that their noise would drown what is measured.
+  if (name === 'tfjs') navigator.gpu = (await import('webgpu')).create(['backend=null']);
   const { step } = await loadModel(name, { isProfiled, imageSide: 2 });
   const stepsUs = [];
   while (stepsUs.length < BLOCKS) {
