@@ -85,6 +85,31 @@ describe('a recording', () => {
 });
 
 describe('the store', () => {
+  it('gets back every value, whether a column is absent, repeated or varied', () => {
+    const row = fc.record({
+      flags: fc.constantFrom(0, 7),
+      groupsX: fc.constantFrom(0, 7),
+      bytes: fc.constantFrom(NaN, 0, 7),
+    });
+    const property = fc.property(
+      row,
+      row,
+      fc.integer({ min: 1, max: 20 }),
+      fc.nat(25),
+      (usual, odd, count, oddAt) => {
+        const rows = Array.from({ length: count }, (_, at) => (at === oddAt ? odd : usual));
+        const { commands } = traceFrom((writer) => {
+          const track = writer.addTrack(TrackKind.queue, 'Queue', '');
+          for (const values of rows) writer.commands.append({ track, ...values });
+        });
+        for (const column of ['flags', 'groupsX', 'bytes'] as const) {
+          expect([...commands[column].subarray(0, count)]).toEqual(rows.map((values) => values[column]));
+        }
+      },
+    );
+    fc.assert(property, { seed: 2, numRuns: 1000 });
+  });
+
   it('puts a late time on its command', () => {
     const trace = traceFrom((writer) => {
       const command = writer.commands.append({ track: writer.addTrack(TrackKind.queue, 'Queue', '') });

@@ -8,9 +8,20 @@ export interface BatchDirectory {
   sequence: number;
   strings: string[];
   notes: Note[];
-  /** A column that holds only its absent value is left out. */
-  tables: { name: TableName; rows: number; columns: string[] }[];
+  tables: TableDirectory[];
 }
+
+export interface TableDirectory {
+  name: TableName;
+  rows: number;
+  /** A column that holds only its absent value is left out. */
+  columns: string[];
+  /** Those of `columns` that hold one value throughout, which is stored once. Never all of them. */
+  repeated?: string[];
+}
+
+/** Beyond this, repeated columns would let a small batch claim a great deal of memory. */
+export const MOST_REPEATED_ROWS = 1 << 18;
 
 export const DIRECTORY_OFFSET = 4;
 

@@ -6,6 +6,7 @@ import {
   type TableName,
   untyped,
 } from '../model/schema.ts';
+import { MOST_REPEATED_ROWS, type TableDirectory } from './batch.ts';
 
 const FIRST_CAPACITY = 256;
 
@@ -53,14 +54,28 @@ export class TableWriter<T extends TableName> {
     return this.firstRow + slot;
   }
 
-  /** Views on the pending part of each column that holds anything. */
-  usedColumns(): [name: string, bytes: Uint8Array][] {
+  /** The pending rows as a batch stores them. The bytes are views on the columns. */
+  pendingPart(): { directory: TableDirectory; bytes: Uint8Array[] } {
+    const { name, pending: rows } = this;
     const columns = untyped(this.columns);
-    return columnsOf(this.name)
-      .filter(
-        ([name, { absent }], index) => index === 0 || holdsOtherThan(columns[name], this.pending, absent),
-      )
-      .map(([name]) => [name, bytesOf(columns[name], 0, this.pending)]);
+    const stored = columnsOf(name).map(([column, { absent }]) => {
+      const isUniform = holdsOneValue(columns[column], rows);
+      const isAbsent = isUniform && Object.is(columns[column][0], absent);
+      return { column, isAbsent, isRepeated: isUniform && rows <= MOST_REPEATED_ROWS };
+    });
+    // One column is always stored in full, as proof of the number of rows.
+    if (stored.every(({ isAbsent, isRepeated }) => isAbsent || isRepeated))
+      stored[0].isAbsent = stored[0].isRepeated = false;
+    const kept = stored.filter(({ isAbsent }) => !isAbsent);
+    return {
+      directory: {
+        name,
+        rows,
+        columns: kept.map(({ column }) => column),
+        repeated: kept.filter(({ isRepeated }) => isRepeated).map(({ column }) => column),
+      },
+      bytes: kept.map(({ column, isRepeated }) => bytesOf(columns[column], 0, isRepeated ? 1 : rows)),
+    };
   }
 
   startNextBatch(): void {
@@ -82,15 +97,13 @@ export class TableWriter<T extends TableName> {
   }
 }
 
-function holdsOtherThan(column: ColumnArray, count: number, absent: number): boolean {
-  if (!Number.isNaN(absent)) {
-    // Every such value is one byte repeated, and one kind of array keeps this loop fast.
-    const bytes = bytesOf(column, 0, count);
-    const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
-    for (let at = 0; at < words.length; at++) if (words[at] !== absent) return true;
-    return bytes.subarray(words.length * 4).some((byte) => byte !== 0);
-  }
-  const reals = column as Float64Array;
-  for (let slot = 0; slot < count; slot++) if (!Number.isNaN(reals[slot])) return true;
-  return false;
+/** Compares 32-bit words whatever the column's type, since one kind of array keeps the loop fast. */
+function holdsOneValue(column: ColumnArray, count: number): boolean {
+  const words = new Int32Array(column.buffer, 0, (count * column.BYTES_PER_ELEMENT) >> 2);
+  const stride = Math.max(1, column.BYTES_PER_ELEMENT >> 2);
+  for (let at = stride; at < words.length; at++) if (words[at] !== words[at - stride]) return false;
+  // Words do not tell the bytes inside one apart, nor reach the last few.
+  return [1, 2, 3, count - 3, count - 2, count - 1].every(
+    (slot) => slot <= 0 || slot >= count || Object.is(column[slot], column[0]),
+  );
 }

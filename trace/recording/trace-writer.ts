@@ -92,21 +92,17 @@ export class TraceWriter {
   flush(): void {
     const used = this.tables.filter((table) => table.pending > 0);
     if (used.length === 0 && this.notes.length === 0 && this.newStrings.length === 0) return;
-    const columns = used.map((table) => table.usedColumns());
+    const parts = used.map((table) => table.pendingPart());
     const directory: BatchDirectory = {
       producer: this.producer,
       sequence: this.sequence++,
       strings: this.newStrings,
       notes: this.notes,
-      tables: used.map(({ name, pending }, index) => ({
-        name,
-        rows: pending,
-        columns: columns[index].map(([column]) => column),
-      })),
+      tables: parts.map((part) => part.directory),
     };
     const batch = encodeBatch(
       directory,
-      columns.flat().map(([, bytes]) => bytes),
+      parts.flatMap((part) => part.bytes),
     );
     for (const table of used) table.startNextBatch();
     this.newStrings = [];
