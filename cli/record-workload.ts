@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import which from 'which';
 import { refuseToOverwrite } from '../main/atomic-write.ts';
 import { newRunPath } from '../main/user-folders.ts';
@@ -13,7 +12,7 @@ import { startRecordedRun } from '../main/workload/recorded-run.ts';
 import type { TimingMode } from '../trace/model/notes.ts';
 import { UserError } from '../trace/model/user-error.ts';
 import type { AdapterChoice } from '../trace/recording/run-environment.ts';
-import { onStopSignal } from './stop-signals.ts';
+import { onStopSignal, statusOfSignal } from './stop-signals.ts';
 
 export interface RecordOptions {
   output?: string;
@@ -50,8 +49,7 @@ export async function recordWorkload(
   if (signal === null) return exitCode ?? 1;
   if (!wasStopped)
     console.error(`The workload was ended by ${signal}. The recording holds what came before.`);
-  // As a shell reports it.
-  return isOutOfTime ? 0 : 128 + constants.signals[signal];
+  return isOutOfTime ? 0 : statusOfSignal(signal);
 }
 
 async function commandFor(

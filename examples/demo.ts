@@ -5,7 +5,7 @@
 import { createEngine, type EngineBuffer, type Kernel } from 'queuescope';
 
 const WIDTHS = [256, 384, 192, 320, 448];
-const PICTURES = 240;
+const PICTURES = 1200;
 
 const engine = await createEngine({ order: 'out-of-order' });
 
@@ -108,13 +108,13 @@ function check(pixels: Int32Array, width: number, result: Int32Array): void {
 }
 
 for (let index = 0; index < PICTURES; index++) {
-  // A new size joins every 30 pictures.
-  const width = WIDTHS[index % Math.min(WIDTHS.length, 1 + Math.floor(index / 30))];
+  // A new size joins every 100 pictures.
+  const width = WIDTHS[index % Math.min(WIDTHS.length, 1 + Math.floor(index / 100))];
   await engine.span('picture', async () => {
     const pixels = engine.span('paint', () => paint(width, index));
     const result = new Int32Array(await engine.span('enhance', () => enhance(pixels, width)));
     engine.span('check', () => check(pixels, width, result));
   });
-  if ((index + 1) % 40 === 0) console.log(`${index + 1} pictures match the CPU's.`);
+  if ((index + 1) % 200 === 0) console.log(`${index + 1} pictures match the CPU's.`);
 }
 await engine.close();

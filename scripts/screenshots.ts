@@ -31,7 +31,7 @@ async function shoot(name: string, colorScheme: 'light' | 'dark'): Promise<void>
 /** Zooms the timeline to a few steps, leaving the figures those of the whole run. */
 async function zoomToSteps(): Promise<void> {
   await page.getByLabel('Analysed part').selectOption('One step');
-  await page.getByLabel('Step', { exact: true }).fill('130');
+  await page.getByLabel('Step', { exact: true }).fill('630');
   await page.getByTestId('timeline').press('Escape');
   for (let click = 0; click < 2; click++) await page.getByRole('button', { name: 'Zoom out' }).click();
   await page.getByRole('heading', { level: 1 }).click();

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { SaveFormat } from '../../main/protocol/requests.ts';
+import { onStopSignal, statusOfSignal } from '../stop-signals.ts';
 
 const formats = ['jsonl', 'chrome', 'cldnn', 'csv', 'qscope'] satisfies SaveFormat[];
 
@@ -12,6 +13,8 @@ export function addExportCommand(program: Command): void {
     .option('-o, --output <file>', 'where to write it, or - for standard output', '-')
     .action(async (paths: string[], { format, output }: { format: SaveFormat; output: string }) => {
       const { exportFiles } = await import('../../main/logs/export-files.ts');
+      // Exiting, unlike being killed, removes the partial output.
+      onStopSignal((signal) => process.exit(statusOfSignal(signal)));
       const problems = await exportFiles(paths, format, output);
       if (problems.length > 0) {
         console.error(

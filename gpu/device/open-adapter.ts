@@ -36,7 +36,7 @@ export async function openAdapter(request: AdapterRequest = adapterChoiceOfRun()
   if (request !== 'null') offerSoftwareDriver(request);
   const gpu = await instanceWith(request === 'null' ? 'backend=null' : EXACT_TIMESTAMPS_FLAG);
   const adapter = await gpu.requestAdapter(request === 'null' ? {} : adapterOptionsFor(request));
-  if (adapter === null) throw new UserError(noAdapterMessage(request));
+  if (adapter === null) throw withoutStackIfUncaught(new UserError(noAdapterMessage(request)));
   return { gpu, adapter, info: describeAdapter(adapter.info, PLATFORM_BACKEND) };
 }
 
@@ -48,13 +48,23 @@ async function instanceWith(flag: string): Promise<GPU> {
   return instances.get(flag)!;
 }
 
+/** The fault is the machine's, so a stack would only point at innocent code. */
+function withoutStackIfUncaught(error: Error): Error {
+  process.on('uncaughtExceptionMonitor', (uncaught) => {
+    if (uncaught !== error || process.listenerCount('uncaughtException') > 0) return;
+    console.error(`Error: ${error.message}`);
+    process.exit(1);
+  });
+  return error;
+}
+
 function noAdapterMessage(request: AdapterRequest): string {
   const problem = `No ${request === 'software' ? 'software' : 'WebGPU'} adapter was found.`;
   if (process.platform !== 'linux')
     return `${problem} Update the graphics driver, or choose another adapter.`;
   const drivers = process.env.VK_DRIVER_FILES ?? process.env.VK_ICD_FILENAMES;
   return (
-    `${problem}${drivers ? ` The Vulkan drivers tried were: ${drivers}` : ''}\n` +
+    `${problem}${drivers ? ` The Vulkan drivers tried were ${drivers}.` : ''} ` +
     "Install your GPU's Vulkan driver, or a software one: sudo apt-get install chromium libvulkan1"
   );
 }

@@ -1,4 +1,5 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -35,6 +36,8 @@ export async function exportFiles(
     return trace.problems;
   }
   const scratchFolder = await mkdtemp(join(tmpdir(), 'queuescope-'));
+  const removeScratch = (): void => rmSync(scratchFolder, { recursive: true, force: true });
+  process.once('exit', removeScratch);
   try {
     const source: Source = { recordingPath: join(scratchFolder, 'export.qscope') };
     const { recordingPath } = source;
@@ -46,6 +49,6 @@ export async function exportFiles(
     await write(savedContents(source, format));
     return problems;
   } finally {
-    await rm(scratchFolder, { recursive: true, force: true });
+    removeScratch();
   }
 }

@@ -89,7 +89,7 @@ test('an idle engine leaves the event loop with nothing to do', async () => {
 
 test('the demo checks its result, and has something for every view', async () => {
   const { status, stdout, trace } = await record(join(packageRoot, 'examples/demo.ts'));
-  expect([status, stdout]).toEqual([0, expect.stringContaining('240 pictures match')]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('1200 pictures match')]);
   expect(timedCommands(trace)).toBe(trace.commands.count);
   expect(trace.commands.flags.some((flags) => flags & CommandFlag.barrier)).toBe(true);
   expect(trace.caches.map(({ name }) => name)).toContain('vignettes');
@@ -128,6 +128,6 @@ test.runIf(process.platform === 'linux')(
   () => {
     const { status, stdout, stderr } = probe({ VK_DRIVER_FILES: join(scratchFolder(), 'missing.json') });
     expect([status, stdout]).toEqual([1, '']);
-    expect(stderr).toMatch(/No WebGPU adapter was found.*missing\.json\nInstall/);
+    expect(stderr).toMatch(/No WebGPU adapter was found.*missing\.json\. Install.*\n$/);
   },
 );
