@@ -49,6 +49,7 @@ export async function exportFiles(
     await write(savedContents(source, format));
     return problems;
   } finally {
+    process.off('exit', removeScratch);
     removeScratch();
   }
 }

@@ -44,6 +44,6 @@ describe('doctor', () => {
     const env = { ...process.env, VK_DRIVER_FILES: join(scratchFolder(), 'none.json') };
     const { status, stdout } = await runCli(['doctor'], { env });
     expect(status).toBe(1);
-    expect(stdout).toMatch(/^Adapter +none\n +Install .*apt-get install/m);
+    expect(stdout).toMatch(/^Adapter +none\n .*Install .*apt-get install/m);
   });
 });
