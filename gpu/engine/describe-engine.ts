@@ -1,24 +1,30 @@
-import type { EngineFacts } from './options.ts';
-import type { ThreadLog } from './thread-log.ts';
+import type { Recorder } from '../recorder/recorder.ts';
+import type { EngineFacts, Order } from './options.ts';
+import type { DeviceLog } from './queue/device-log.ts';
+
+/** The orders of each recording's engines so far. A run that mixes them has no one order. */
+const ordersOf = new WeakMap<Recorder, Order[]>();
 
 /** Writes what the app shows about an engine, and what heads its log. */
-export function describeEngine(log: ThreadLog, facts: EngineFacts, device: GPUAdapterInfo): void {
+export function describeEngine(log: DeviceLog, facts: EngineFacts, device: GPUAdapterInfo): void {
   const { settings, adapter, limits, features } = facts;
   const { order, timing } = settings;
+  const orders = [...(ordersOf.get(log.recorder) ?? []), order];
+  ordersOf.set(log.recorder, orders);
   log.note({
     type: 'info',
     info: {
       producer: 'Queuescope engine',
       runtime: 'webgpu',
       adapter,
-      order,
+      order: new Set(orders).size === 1 ? order : null,
       timing,
       barriers: 'engine',
       dependencies: 'complete',
     },
   });
   const sections = {
-    'Engine configuration': {
+    [orders.length === 1 ? 'Engine configuration' : `Configuration of engine ${orders.length}`]: {
       profiling: timing !== 'off',
       'meaningful names': settings.meaningfulNames,
       'dump custom program': settings.dumpShadersTo !== '',

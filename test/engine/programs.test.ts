@@ -106,6 +106,13 @@ test.each([
   expect(kinds.filter((kind) => kind === TrackKind.thread)).toHaveLength(threads);
 });
 
+test('a run with engines of several orders claims none, and lists each configuration', async () => {
+  const { trace } = await record(join(packageRoot, 'examples/conv-net.ts'));
+  expect(trace.info.order).toBeNull();
+  const orders = trace.properties.filter(({ key }) => key === 'order').map(({ value }) => value);
+  expect(orders).toEqual(['in-order', 'out-of-order', 'waves']);
+});
+
 const probe = (env) =>
   spawnSync(process.execPath, [nodeEntry('probe-adapter')], {
     env: { ...process.env, ...env },

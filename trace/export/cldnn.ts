@@ -101,6 +101,8 @@ function* headerLines({ info, properties }: Trace, outOfOrder: boolean): Generat
     const own = properties.filter((property) => property.section === section);
     const values = new Map(info.format === 'cldnn' && own.length > 0 ? [] : Object.entries(defaults));
     for (const { key, value } of own) values.set(key, value);
+    // It must describe the lines below, whatever the first of several engines said.
+    if (info.format !== 'cldnn' && values.has('out-of-order')) values.set('out-of-order', String(outOfOrder));
     yield `${section}:\n`;
     for (const [key, value] of values) yield `    ${oneLine(key)}: ${oneLine(value)}\n`;
     yield '\n';
