@@ -1,5 +1,6 @@
 import { CommandFlag, NO_ROW } from '../../trace/model/kinds.ts';
 import { BufferUsage, MAP_MODE_READ } from '../device/buffer-usage.ts';
+import { isNullBackend } from '../device/describe-adapter.ts';
 import type { Recorder } from '../recorder/recorder.ts';
 import { GpuClock, isPlausible } from './gpu-clock.ts';
 import { PAIRS_PER_SET, type QueryPair, QueryPool } from './query-pool.ts';
@@ -34,6 +35,8 @@ export class GpuTimer {
   private readonly device: GPUDevice;
   private readonly recorder: Recorder;
   private readonly pool: QueryPool;
+  /** Its queries hold leftover memory, which can pass for a time. */
+  private readonly runsNothing: boolean;
   private readonly clock = new GpuClock();
   private readonly spareStaging: GPUBuffer[] = [];
   private readonly readbacks = new Set<Readback>();
@@ -46,6 +49,7 @@ export class GpuTimer {
   constructor(device: GPUDevice, recorder: Recorder) {
     this.device = device;
     this.recorder = recorder;
+    this.runsNothing = isNullBackend(device.adapterInfo);
     this.pool = new QueryPool(() =>
       device.createQuerySet({ label: LABEL, type: 'timestamp', count: 2 * PAIRS_PER_SET }),
     );
@@ -200,7 +204,7 @@ export class GpuTimer {
   private deviceUs(words: Uint32Array, index: number): number {
     const low = words[index];
     const high = words[index + 1];
-    if (low === 0 && high === 0) return NaN;
+    if ((low === 0 && high === 0) || this.runsNothing) return NaN;
     this.epochHigh ??= high;
     return ((high - this.epochHigh) * 2 ** 32 + low) / 1000;
   }

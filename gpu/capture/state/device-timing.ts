@@ -64,6 +64,7 @@ function unobservedDevice(device: GPUDevice, patcher: Patcher): GPUDevice {
   const { beginComputePass } = patcher.natives<GPUCommandEncoder>('GPUCommandEncoder');
   const { submit } = patcher.natives<GPUQueue>('GPUQueue');
   return {
+    adapterInfo: device.adapterInfo,
     createQuerySet: createQuerySet.bind(device),
     createBuffer: (descriptor: unknown) => patcher.unpatched(createBuffer.call(device, descriptor)),
     createCommandEncoder(descriptor: unknown) {
