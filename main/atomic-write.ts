@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream, rmSync } from 'node:fs';
-import { open, realpath, rename, stat } from 'node:fs/promises';
+import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../trace/model/user-error.ts';
@@ -18,9 +18,14 @@ export async function writeAtomically(path: string, chunks: Chunks): Promise<voi
   const removePartial = (): void => rmSync(partial, { force: true });
   process.once('exit', removePartial);
   try {
-    await pipeline(chunks, createWriteStream(partial, { flags: 'wx', mode: existing?.mode }));
-    const file = await open(partial, 'r+');
-    await file.sync().finally(() => file.close());
+    // Opened first: a stream would open it later, perhaps after a failure had cleaned up.
+    const file = await open(partial, 'wx', existing?.mode);
+    try {
+      await writeFile(file, chunks);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
     await rename(partial, target);
   } catch (error) {
     removePartial();
