@@ -1,11 +1,13 @@
-import type { ResolveHook } from 'node:module';
 import { isLent } from './lent-packages.ts';
+import type { ResolveHook } from './resolve-hook.ts';
 
-export const resolve: ResolveHook = async (specifier, context, next) => {
+export const resolve: ResolveHook = (specifier, context, next) => {
   if (!isLent(specifier)) return next(specifier, context);
+  const lend = (): ReturnType<ResolveHook> => next(specifier, { ...context, parentURL: import.meta.url });
   try {
-    return await next(specifier, context);
+    const own = next(specifier, context);
+    return own instanceof Promise ? own.catch(lend) : own;
   } catch {
-    return next(specifier, { ...context, parentURL: import.meta.url });
+    return lend();
   }
 };

@@ -1,10 +1,10 @@
 // Preloaded into every Node process and thread of a workload.
-import Module, { createRequire, register } from 'node:module';
-import { pathToFileURL } from 'node:url';
-import { nodeEntry } from '../package-paths.ts';
+import Module, { createRequire } from 'node:module';
+import { resolve } from './lend-packages-hooks.node-entry.ts';
 import { isLent } from './lent-packages.ts';
+import { addResolveHook } from './resolve-hook.ts';
 
-register(pathToFileURL(nodeEntry('lend-packages-hooks')));
+addResolveHook('lend-packages-hooks', resolve);
 
 // Node 20 has no public hook for require().
 const loader = Module as unknown as { _resolveFilename(specifier: string, ...rest: unknown[]): string };

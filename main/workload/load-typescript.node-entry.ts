@@ -1,10 +1,9 @@
 // Preloaded into a TypeScript workload, and inherited by its threads.
-import { register } from 'node:module';
-import { pathToFileURL } from 'node:url';
 import { register as registerRequire } from 'tsx/cjs/api';
 import { register as registerImport } from 'tsx/esm/api';
-import { nodeEntry } from '../package-paths.ts';
+import { resolve } from './load-typescript-hooks.node-entry.ts';
+import { addResolveHook } from './resolve-hook.ts';
 
 registerRequire();
 registerImport();
-register(pathToFileURL(nodeEntry('load-typescript-hooks')));
+addResolveHook('load-typescript-hooks', resolve);
