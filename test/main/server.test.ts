@@ -72,7 +72,10 @@ describe('the server', () => {
   it('answers a malformed request with an error, and goes on', async () => {
     const { send, ask } = await served();
     expect(await send('constructor', {})).toEqual({ ok: false, message: 'There is no such request.' });
-    expect(await send('read', { runId: 1, offset: -1 })).toMatchObject({ ok: false, message: /not valid/ });
+    expect(await send('read', { runId: 1, offset: -1 })).toEqual({
+      ok: false,
+      message: 'The parameters of read are not valid.',
+    });
     expect(await send('workloadText', { workload: { kind: 'example', id: '../gpu/index' } })).toMatchObject({
       ok: false,
     });

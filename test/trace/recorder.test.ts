@@ -29,6 +29,8 @@ it('a live run stops recording before the event limit, says so, and goes on', ()
 
   expect(rows).toBeGreaterThan(limits.events * 0.95);
   expect(rows).toBeLessThanOrEqual(limits.events);
-  expect(lastNotes).toMatchObject([{ type: 'cut', message: /reached the limit of 50,000,000 events/ }]);
+  expect(lastNotes).toMatchObject([
+    { type: 'cut', message: expect.stringContaining('reached the limit of 50,000,000 events') },
+  ]);
   expect(reasons).toHaveLength(1);
 });
