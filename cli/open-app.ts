@@ -30,6 +30,8 @@ async function runDesktop({ files, follow, demo }: Startup): Promise<string | nu
   const app = new SupervisedProcess([electron.path, packageRoot, ...flags, ...paths], {
     // Chromium logs a good deal that means nothing to our users.
     stdio: ['inherit', 'inherit', process.env.ELECTRON_ENABLE_LOGGING ? 'inherit' : 'ignore'],
+    // It would hide the app's own window too.
+    windowsHide: false,
     // Terminals inside Electron editors set ELECTRON_RUN_AS_NODE.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, QUEUESCOPE_NODE: process.execPath },
   });

@@ -26,9 +26,8 @@ export function findElectron(): ElectronBinary | null {
   const installed = packageFolder();
   const folder = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? (installed && join(installed, 'dist'));
   if (!folder) return null;
-  const [path, versionFile] = [executableNames[process.platform] ?? 'electron', 'version'].map((name) =>
-    join(folder, name),
-  );
+  const path = join(folder, executableNames[process.platform] ?? 'electron');
+  const versionFile = join(folder, 'version');
   if (!existsSync(path) || !existsSync(versionFile)) return null;
   return { path, version: readFileSync(versionFile, 'utf8').trim() };
 }
@@ -37,6 +36,7 @@ export function findElectron(): ElectronBinary | null {
 export function downloadElectron(): ElectronBinary | null {
   const installed = packageFolder();
   if (installed !== null) {
+    if (process.stderr.isTTY) console.error('Downloading Electron…');
     spawnSync(process.execPath, [join(installed, 'install.js')], {
       stdio: 'ignore',
       timeout: DOWNLOAD_TIMEOUT_MS,

@@ -1,11 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { positiveCount } from '../option-values.ts';
 import { withReportingOptions } from '../reporting/options.ts';
 import type { ReportOptions } from '../reporting/print-report.ts';
-
-function positiveCount(text: string): number {
-  if (!/^[1-9]\d{0,4}$/.test(text)) throw new InvalidArgumentError('Give a number from 1 to 99999.');
-  return Number(text);
-}
 
 export function addReportCommand(program: Command): void {
   withReportingOptions(program.command('report'))

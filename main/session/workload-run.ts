@@ -38,14 +38,15 @@ export async function startWorkloadRun(request: Params<'run'>, context: RunConte
   const cwd = workload.kind === 'script' ? dirname(target) : undefined;
   const recorded = await startRecordedRun({ command, recordingPath, timing, adapter, cwd, output: 'pipe' });
 
+  const { child } = recorded.workload;
   const output = new OutputLog();
   for (const stream of ['stdout', 'stderr'] as const) {
-    recorded.child[stream]?.setEncoding('utf8').on('data', (text: string) => {
+    child[stream]?.setEncoding('utf8').on('data', (text: string) => {
       output.add(stream, text);
       context.onChange();
     });
   }
-  const outputClosed = once(recorded.child, 'close').catch(() => {});
+  const outputClosed = once(child, 'close').catch(() => {});
 
   const state: Run['state'] = {
     title: command.title,

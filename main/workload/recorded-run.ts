@@ -1,4 +1,3 @@
-import type { ChildProcess } from 'node:child_process';
 import { appendFile, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Note, TimingMode } from '../../trace/model/notes.ts';
@@ -28,9 +27,10 @@ export interface RunResult extends Exit {
 }
 
 export interface RecordedRun {
-  child: ChildProcess;
+  workload: SupervisedProcess;
   /** Settles once the recording is closed. */
   finished: Promise<RunResult>;
+  /** A second call ends the workload by force. So does time, unless the signal is SIGINT. */
   stop(signal?: NodeJS.Signals): void;
 }
 
@@ -62,7 +62,8 @@ export async function startRecordedRun(options: RunOptions): Promise<RecordedRun
     wasStopped = true;
     if (isPage) workload.child.send('stop', () => {});
     else workload.signal(signal);
-    setTimeout(() => workload.signal('SIGKILL'), GRACE_MS[command.kind]).unref();
+    // A program may answer Ctrl+C by saving its work, and whoever pressed it can press it again.
+    if (signal !== 'SIGINT') setTimeout(() => workload.signal('SIGKILL'), GRACE_MS[command.kind]).unref();
   };
 
   const finished = workload.exited.then(async (exit) => {
@@ -74,7 +75,7 @@ export async function startRecordedRun(options: RunOptions): Promise<RecordedRun
     await appendFile(recordingPath, notes.frame(...closing));
     return { ...exit, wasStopped };
   });
-  return { child: workload.child, finished, stop };
+  return { workload, finished, stop };
 }
 
 /** The supervisor is a producer too, of notes alone. */

@@ -18,7 +18,7 @@ export class SupervisedProcess {
 
   constructor([file, ...args]: string[], options: SpawnOptions) {
     // A process group of its own makes the whole tree one target. Windows ties children to a job instead.
-    this.child = crossSpawn(file, args, { ...options, detached: !isWindows, windowsHide: true });
+    this.child = crossSpawn(file, args, { windowsHide: true, ...options, detached: !isWindows });
     const guard = isWindows || this.child.pid === undefined ? null : guardGroup(this.child.pid);
     this.exited = once(this.child, 'exit').then(([exitCode, signal]) => {
       this.signal('SIGKILL');
@@ -28,12 +28,12 @@ export class SupervisedProcess {
     });
   }
 
-  /** Signals the whole tree. Windows has no signals, and ends it. */
+  /** Signals the whole tree. Windows can only end it, but there the console passes on Ctrl+C itself. */
   signal(signal: NodeJS.Signals): void {
     const { pid } = this.child;
     if (pid === undefined || this.isOver) return;
     if (isWindows) {
-      if (this.child.exitCode === null)
+      if (this.child.exitCode === null && ['SIGTERM', 'SIGKILL', 'SIGHUP'].includes(signal))
         spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
       return;
     }

@@ -81,6 +81,12 @@ describe('record', () => {
     expect(run.stderr).toBe(`Recorded to ${join(run.cwd, 'runs', name)}\n`);
   });
 
+  it('replaces an earlier recording, whatever its name', async () => {
+    const { cwd } = await record({ 'a.mjs': '', 'b.mjs': '' }, ['a.mjs', '-o', 'latest']);
+    expect((await runCli(['record', 'b.mjs', '-o', 'latest'], { cwd })).status).toBe(0);
+    expect(traceOfRecording(join(cwd, 'latest')).info.title).toBe('b.mjs');
+  });
+
   it('stops a workload after --duration', async () => {
     const run = await record({ 'a.mjs': 'for (;;);' }, ['a.mjs', ...toFile, '--duration', '0.3']);
     expect(run.status).toBe(0);
@@ -92,6 +98,11 @@ describe('record', () => {
     [['.', ...toFile], '. is a folder. Name a script in it.'],
     [['a.mjs', '-o', './a.mjs'], './a.mjs is also the input. Choose another name for the output.'],
     [['a.mjs', '-o', 'nowhere/run.qscope'], 'nowhere/run.qscope: no such file or directory.'],
+    [
+      ['-o', 'a.mjs', '--', 'node'],
+      'a.mjs exists and is not a recording. Choose another name for the output.',
+    ],
+    [['a.mjs', '-o', '-'], "Standard output is the workload's. Name a file to record to."],
     [[...toFile, '--', 'no-such-program'], 'no-such-program: no such command.'],
   ])('refuses %j in one line, and changes nothing', async (args, message) => {
     const run = await record({ 'a.mjs': '// mine' }, args);

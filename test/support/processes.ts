@@ -1,12 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-/** A zombie counts: in a container, nobody may be there to reap it. */
-export function processHasEnded(pid: number) {
-  if (process.platform !== 'linux') return spawnSync('ps', ['-p', String(pid)]).status !== 0;
+/** The letter that ps shows, such as T for stopped, or X if there is no such process. */
+export function processState(pid: number) {
+  if (process.platform !== 'linux')
+    return String(spawnSync('ps', ['-o', 'state=', '-p', String(pid)]).stdout).trim()[0] ?? 'X';
   try {
-    return /\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    return /.*\) (\w) /.exec(readFileSync(`/proc/${pid}/stat`, 'utf8'))![1];
   } catch {
-    return true;
+    return 'X';
   }
 }
+
+/** A zombie counts: in a container, nobody may be there to reap it. */
+export const processHasEnded = (pid: number) => 'ZX'.includes(processState(pid));
