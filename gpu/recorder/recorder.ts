@@ -1,3 +1,4 @@
+import { formatCount } from '../../trace/format/units.ts';
 import { limits } from '../../trace/model/limits.ts';
 import { messageOf } from '../../trace/model/user-error.ts';
 import { TraceWriter } from '../../trace/recording/trace-writer.ts';
@@ -53,13 +54,16 @@ export class Recorder {
   }
 
   flush(): void {
-    const isAtLimit = this.writer.longestTableRows > LAST_ROW;
-    const limitMessage = `the run reached the limit of ${limits.events.toLocaleString('en')} events`;
-    if (isAtLimit)
-      this.writer.note({ type: 'cut', line: null, message: `Recording stopped: ${limitMessage}.` });
-    this.writer.flush();
-    if (isAtLimit) this.stop(limitMessage);
+    if (this.writer.longestTableRows > LAST_ROW && !this.stopped) this.stopAtLimit();
+    else this.writer.flush();
     this.flushDueUs = this.nowUs() + FLUSH_INTERVAL_US;
+  }
+
+  private stopAtLimit(): void {
+    const reason = `the run reached the limit of ${formatCount(limits.events)} events`;
+    this.writer.note({ type: 'cut', line: null, message: `Recording stopped: ${reason}.` });
+    this.writer.flush();
+    this.stop(reason);
   }
 
   private send(batch: Uint8Array): void {

@@ -2,7 +2,14 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CommandFlag, TrackKind } from '../../trace/model/kinds.ts';
 import { isComplete, type Trace } from '../../trace/model/trace.ts';
-import { encodeFileHeader, encodeFrame, FILE_HEADER_BYTES } from '../../trace/recording/frames.ts';
+import {
+  checksum,
+  encodeFileHeader,
+  encodeFrame,
+  encodeFrameHeader,
+  FILE_HEADER_BYTES,
+  FrameKind,
+} from '../../trace/recording/frames.ts';
 import { RecordingReader } from '../../trace/recording/recording-reader.ts';
 import { TraceWriter } from '../../trace/recording/trace-writer.ts';
 import { TraceStore } from '../../trace/store/trace-store.ts';
@@ -61,6 +68,19 @@ describe('a recording', () => {
       expect(trace.commands.count).toBe(wholeFramesBefore(at));
       expect(trace.problems).toEqual([{ line: null, message: expect.stringMatching(/damaged at byte/) }]);
     }
+  });
+
+  it('checks no byte more than twice, however many damaged frames overlap', () => {
+    const header = encodeFrameHeader(new Uint8Array(10_000), FrameKind.batch);
+    const damaged = fileOf(Array(5000).fill(header));
+    let checkedBytes = 0;
+    const reader = new RecordingReader(new TraceStore(), (bytes) => {
+      checkedBytes += bytes.length;
+      return checksum(bytes);
+    });
+    reader.push(damaged);
+    reader.finish();
+    expect(checkedBytes).toBeLessThanOrEqual(2 * damaged.length);
   });
 
   it('is refused when it comes from a newer version', () => {
@@ -134,9 +154,9 @@ describe('the store', () => {
     expect(build).toThrow(/impossible value|out of order/);
   });
 
-  it('counts the problems that it does not list', () => {
+  it.each(['problem', 'cut'] as const)('counts the %s notes that it does not list', (type) => {
     const { problems } = traceFrom((writer) => {
-      for (let line = 1; line <= 1500; line++) writer.note({ type: 'problem', line, message: 'Bad line.' });
+      for (let line = 1; line <= 1500; line++) writer.note({ type, line, message: 'Bad line.' });
     });
     expect(problems).toHaveLength(1001);
     expect(problems[1000].count).toBe(500);

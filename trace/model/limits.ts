@@ -4,6 +4,8 @@ const MiB = 2 ** 20;
 export const limits = {
   /** Rows in any one table. */
   events: 50_000_000,
+  /** Distinct names, keys and other texts in a trace. A Map holds little more. */
+  strings: 16_000_000,
   /** One line of a text log, or one event of a JSON trace. */
   recordBytes: 64 * MiB,
   jsonNesting: 1000,

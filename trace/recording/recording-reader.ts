@@ -20,6 +20,9 @@ export class RecordingReader {
   /** File offset of `buffer[start]`. */
   private fileOffset = 0;
   private damaged = false;
+  /** File offset up to which the last frame with a wrong checksum claimed to reach. */
+  private failedUntil = 0;
+  private isPastLimit = false;
 
   /** Checking is a third of the time that reopening takes, so pass a native CRC-32 where there is one. */
   constructor(store: TraceStore, crc32 = checksum) {
@@ -27,8 +30,9 @@ export class RecordingReader {
     this.store = store;
   }
 
-  /** Copies `chunk`. Throws a UserError if this is no recording, a newer one, or past a limit. */
+  /** Copies `chunk`. Throws a UserError if this is no recording, or a newer one. */
   push(chunk: Uint8Array): void {
+    if (this.isPastLimit) return;
     this.makeRoom(chunk.length);
     this.buffer.set(chunk, this.end);
     this.end += chunk.length;
@@ -38,6 +42,7 @@ export class RecordingReader {
   /** Call at the end of the file. */
   finish(): void {
     this.readFrames(true);
+    if (this.isPastLimit) return;
     if (this.end > this.start || (this.store.trace.end === null && !this.damaged)) {
       this.store.markCut(`The recording is cut short after byte ${this.fileOffset}.`);
     }
@@ -59,7 +64,7 @@ export class RecordingReader {
       checkFileHeader(this.buffer.subarray(this.start, this.end));
       this.consume(FILE_HEADER_BYTES);
     }
-    while (this.end - this.start >= FRAME_HEADER_BYTES) {
+    while (this.end - this.start >= FRAME_HEADER_BYTES && !this.isPastLimit) {
       const unread = this.buffer.subarray(this.start, this.end);
       const header = decodeFrameHeader(unread);
       if (header === null) {
@@ -74,7 +79,12 @@ export class RecordingReader {
       }
       const payload = unread.subarray(FRAME_HEADER_BYTES, frameBytes);
       if (this.crc32(payload) !== header.payloadChecksum) {
-        this.skipDamage(unread, 'a checksum does not match');
+        // Looking inside each of many overlapping frames would take quadratic time.
+        if (this.fileOffset < this.failedUntil) this.consume(frameBytes);
+        else {
+          this.failedUntil = this.fileOffset + frameBytes;
+          this.skipDamage(unread, 'a checksum does not match');
+        }
         continue;
       }
       if (header.kind === FrameKind.batch) this.appendBatch(payload);
@@ -86,8 +96,10 @@ export class RecordingReader {
     try {
       this.store.append(batch);
     } catch (error) {
-      if (error instanceof UserError) throw error;
-      this.reportDamage(`a batch is malformed: ${messageOf(error)}`);
+      // Each process of a run keeps to the limits, but together they can pass one, and the run is not lost for that.
+      this.isPastLimit = error instanceof UserError;
+      if (this.isPastLimit) this.store.markCut(`${messageOf(error)} It is shown up to there.`);
+      else this.reportDamage(`a batch is malformed: ${messageOf(error)}`);
     }
   }
 

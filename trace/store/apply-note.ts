@@ -24,8 +24,10 @@ export function applyNote(trace: Trace, note: Note): void {
       else addProblem(trace, { line: null, message: note.message });
       break;
     case 'cut':
+      // The first cut is always listed, since it says why the trace is incomplete.
+      if (trace.cutShort && trace.problems.length >= limits.listedProblems) addProblem(trace, fieldsOf(note));
+      else trace.problems.unshift(fieldsOf(note));
       trace.cutShort = true;
-      trace.problems.unshift(fieldsOf(note));
       break;
     case 'end':
       trace.end = fieldsOf(note);

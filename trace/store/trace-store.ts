@@ -1,3 +1,4 @@
+import { formatCount } from '../format/units.ts';
 import { NO_ROW } from '../model/kinds.ts';
 import { limits } from '../model/limits.ts';
 import {
@@ -76,6 +77,7 @@ export class TraceStore {
   private intern(text: string): number {
     let id = this.stringIds.get(text);
     if (id === undefined) {
+      if (this.stringIds.size > limits.strings) throw pastLimit(limits.strings, 'distinct texts');
       id = this.trace.strings.push(text) - 1;
       this.stringIds.set(text, id);
     }
@@ -86,11 +88,7 @@ export class TraceStore {
   private copyRows(name: TableName, { rows, columns: given }: DecodedTable, producer: Producer): void {
     const first = this.trace[name].count;
     const end = first + rows;
-    if (end > limits.events) {
-      throw new UserError(
-        `This trace has more than ${limits.events.toLocaleString('en')} ${name}, the limit.`,
-      );
-    }
+    if (end > limits.events) throw pastLimit(limits.events, name);
     const columns = untyped(this.trace[name]);
     for (const [columnName, type] of columnsOf(name)) {
       if (columns[columnName].length < end) {
@@ -112,6 +110,10 @@ export class TraceStore {
     grown.set(column);
     return grown;
   }
+}
+
+function pastLimit(limit: number, what: string): UserError {
+  return new UserError(`This trace has more than ${formatCount(limit)} ${what}, the limit.`);
 }
 
 /** Checks a column's new values, and translates them if they are ids. */
