@@ -51,7 +51,8 @@ async function start(): Promise<void> {
   });
 
   void show(startup);
-  await window.loadURL(PAGE_URL);
+  // A reload or a close while the page loads rejects this, and is no failure.
+  window.loadURL(PAGE_URL).catch((error: unknown) => console.error(describeError(error)));
 }
 
 app.setPath('userData', join(homeFolder(), 'chromium'));
@@ -65,4 +66,7 @@ app.on('open-file', (event, path) => {
 app
   .whenReady()
   .then(start)
-  .catch((error: unknown) => console.error(describeError(error)));
+  .catch((error: unknown) => {
+    dialog.showErrorBox('Queuescope could not start', describeError(error));
+    app.exit(1);
+  });

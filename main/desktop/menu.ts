@@ -1,5 +1,6 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
-import type { MenuCommand, SessionState } from '../protocol/types.ts';
+import type { MenuCommand, RunState, SessionState } from '../protocol/types.ts';
+import { isActive } from '../session/run.ts';
 
 export interface MenuActions {
   command(command: MenuCommand): void;
@@ -25,7 +26,7 @@ export function menuUpdater(actions: MenuActions): (state: SessionState | null) 
 function template(
   actions: MenuActions,
   recent: string[],
-  status: string | null,
+  status: RunState['status'] | null,
 ): MenuItemConstructorOptions[] {
   const item = (
     id: MenuCommand,
@@ -40,7 +41,6 @@ function template(
     click: () => actions.command(id),
   });
   const hasRun = status !== null;
-  const isActive = status === 'running' || status === 'loading' || status === 'following';
   return [
     ...(isMac ? [{ role: 'appMenu' } as const] : []),
     {
@@ -72,7 +72,7 @@ function template(
       label: '&Run',
       submenu: [
         item('run', '&Run', 'CmdOrCtrl+Enter'),
-        item('stop', '&Stop', 'CmdOrCtrl+.', isActive),
+        item('stop', '&Stop', 'CmdOrCtrl+.', hasRun && isActive({ status })),
         separator,
         item('editor', 'Workload &Editor', 'CmdOrCtrl+E'),
       ],

@@ -42,7 +42,7 @@ export interface SessionState {
   /** Where every run is saved. Nothing there is ever deleted. */
   savedRuns: { directory: string; count: number; bytes: number; latest: RecentFile[] };
   current: RunState | null;
-  /** What `current` is compared with: the run before it, or a file opened as such. */
+  /** What `current` is compared with: a file opened as such, else the workload before it. */
   baseline: RunState | null;
 }
 

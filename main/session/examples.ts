@@ -12,7 +12,7 @@ export async function listExamples(): Promise<Example[]> {
   const files = (await readdir(folder)).filter((file) => file.endsWith('.ts'));
   const examples = await Promise.all(
     files.map(async (file): Promise<Example> => {
-      const comment = /^(?:\/\/.*\n)*/.exec(await readFile(join(folder, file), 'utf8'))?.[0] ?? '';
+      const comment = /^(?:\/\/.*\r?\n)*/.exec(await readFile(join(folder, file), 'utf8'))?.[0] ?? '';
       const [title, ...description] = comment.split('\n').map((line) => line.slice(2).trim());
       return { id: basename(file, '.ts'), title, description: description.join(' ').trim() };
     }),

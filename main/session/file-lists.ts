@@ -1,12 +1,11 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { RecentFile, SessionState } from '../protocol/types.ts';
 import { StoredJson } from '../stored-json.ts';
 import { savedRunsFolder } from '../user-folders.ts';
 
 const LISTED_FILES = 10;
-const LISTED_COMPLETIONS = 50;
 const recentPaths = new StoredJson('recent.json', z.array(z.string()));
 
 /** Leaves out the files that are gone. */
@@ -40,15 +39,4 @@ export async function listSavedRuns(): Promise<SessionState['savedRuns']> {
     bytes: runs.reduce((sum, run) => sum + run.bytes, 0),
     latest: runs.sort((a, b) => b.modifiedMs - a.modifiedMs).slice(0, LISTED_FILES),
   };
-}
-
-export async function completePath(prefix: string): Promise<string[]> {
-  const endsInFolder = prefix === '' || prefix.endsWith(sep) || prefix.endsWith('/');
-  const folder = resolve(endsInFolder ? prefix : dirname(prefix));
-  const start = endsInFolder ? '' : basename(prefix);
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  return entries
-    .filter(({ name }) => name.startsWith(start) && (start !== '' || !name.startsWith('.')))
-    .slice(0, LISTED_COMPLETIONS)
-    .map((entry) => join(folder, entry.name) + (entry.isDirectory() ? sep : ''));
 }

@@ -29,8 +29,8 @@ export interface RunContext {
   onChange(): void;
 }
 
-export function isActive({ state }: Run): boolean {
-  return state.status === 'running' || state.status === 'loading' || state.status === 'following';
+export function isActive({ status }: Pick<RunState, 'status'>): boolean {
+  return status === 'running' || status === 'loading' || status === 'following';
 }
 
 /** The page pulls at its own pace, so a slow one holds nothing up and a reloaded one starts again from zero. */
@@ -39,7 +39,7 @@ export async function readRecording(run: Run, offset: number): Promise<Replies['
   try {
     for (let waitedMs = 0; ; waitedMs += POLL_MS) {
       // Asked before the size is, so that the last bytes cannot slip in between.
-      const isWhole = !isActive(run);
+      const isWhole = !isActive(run.state);
       const { size } = await file.stat();
       if (size > offset || isWhole || waitedMs >= LONGEST_WAIT_MS) {
         const bytes = new Uint8Array(Math.max(0, Math.min(READ_BYTES, size - offset)));

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { UserError } from '../../trace/model/user-error.ts';
 import { refuseToOverwrite } from '../atomic-write.ts';
@@ -11,12 +10,13 @@ import { requestSchemas } from '../protocol/requests.ts';
 import type { Method, Outcome, Params, Replies, SessionEvent, SessionState } from '../protocol/types.ts';
 import { StoredJson } from '../stored-json.ts';
 import { examplePath, listExamples } from './examples.ts';
-import { completePath, listRecent, listSavedRuns, rememberRecent } from './file-lists.ts';
+import { listRecent, listSavedRuns, rememberRecent } from './file-lists.ts';
 import { startFileRun } from './file-run.ts';
 import { RunSlots, type Slot } from './run-slots.ts';
 import { readRecording, type Run, type RunContext } from './run.ts';
 import { Scratch } from './scratch.ts';
 import { readSourceText } from './source-text.ts';
+import { completePath, resolveTyped } from './typed-paths.ts';
 import { watchSaves } from './watch-saves.ts';
 import { startWorkloadRun } from './workload-run.ts';
 
@@ -56,13 +56,13 @@ export class Session {
     recordText: ({ runId, offset }) => readRecordText(this.slots.byId(runId).source, offset),
     sourceText: ({ location }) => readSourceText(location),
     output: ({ runId, fromChunk }) => this.slots.byId(runId).output.since(fromChunk),
-    save: (request) => this.save(request),
+    save: (request) => this.slots.saving(request.runId, (run) => this.save(run, request)),
     upload: (piece) => this.scratch.upload(piece),
     chooseFiles: (params) => this.dialogs().chooseFiles(params),
     chooseSavePath: (params) => this.dialogs().chooseSavePath(params),
     completePath: ({ prefix }) => completePath(prefix),
     workloadText: ({ workload }) =>
-      readFile(workload.kind === 'example' ? examplePath(workload.id) : workload.path, 'utf8'),
+      readFile(workload.kind === 'example' ? examplePath(workload.id) : resolveTyped(workload.path), 'utf8'),
     draft: () => this.draft.read(),
     saveDraft: ({ text }) => this.draft.write(text).then(() => null),
   };
@@ -151,13 +151,12 @@ export class Session {
     const { workload, rerunOnSave } = request;
     await this.start('current', (context) => startWorkloadRun(request, context));
     if (rerunOnSave && workload.kind === 'script') {
-      const rerun = (): void => void (existsSync(workload.path) && this.request('run', request));
-      this.stopWatching = watchSaves(resolve(workload.path), rerun);
+      this.stopWatching = watchSaves(resolveTyped(workload.path), () => void this.request('run', request));
     }
   }
 
   private async open({ paths: given, follow, as }: Params<'open'>): Promise<void> {
-    const paths = given.map((path) => (path === '-' ? path : resolve(path)));
+    const paths = given.map((path) => (path === '-' ? path : resolveTyped(path)));
     await this.start(as, (context) => startFileRun(paths, follow, context));
     if (as === 'current') this.stopWatching();
     await rememberRecent(paths.filter((path) => path !== '-' && !this.scratch.holds(path)));
@@ -168,9 +167,11 @@ export class Session {
     await this.slots.clear();
   }
 
-  private async save({ runId, path: given, format, overwrite }: Params<'save'>): Promise<Replies['save']> {
-    const { source, inputs } = this.slots.byId(runId);
-    const path = resolve(given);
+  private async save(
+    { source, inputs }: Run,
+    { path: typed, format, overwrite }: Params<'save'>,
+  ): Promise<Replies['save']> {
+    const path = resolveTyped(typed);
     await refuseToOverwrite(inputs, path);
     if (!overwrite && existsSync(path)) return { saved: false, reason: 'exists' };
     await saveSource({ node: this.options.node(), source, format, path });

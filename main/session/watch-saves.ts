@@ -1,4 +1,4 @@
-import { watch } from 'node:fs';
+import { existsSync, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
 
 /** One save is often several writes. */
@@ -10,7 +10,7 @@ export function watchSaves(path: string, onSave: () => void): () => void {
   const watcher = watch(dirname(path), (_, name) => {
     if (name !== basename(path)) return;
     clearTimeout(timer);
-    timer = setTimeout(onSave, SETTLE_MS);
+    timer = setTimeout(() => existsSync(path) && onSave(), SETTLE_MS);
   });
   const stop = (): void => {
     clearTimeout(timer);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describeError } from '../describe-error.ts';
 import type { Params, Workload } from '../protocol/types.ts';
@@ -11,6 +11,7 @@ import { examplePath } from './examples.ts';
 import { explainFailure } from './explain-failure.ts';
 import { OutputLog } from './output-log.ts';
 import type { Run, RunContext } from './run.ts';
+import { resolveTyped } from './typed-paths.ts';
 
 /** The last output trails the exit, unless a process that left the group holds the pipes open. */
 const OUTPUT_WAIT_MS = 500;
@@ -20,7 +21,7 @@ async function scriptOf(
   scratchFolder: string,
 ): Promise<string> {
   if (workload.kind === 'example') return examplePath(workload.id);
-  if (workload.kind === 'script') return resolve(workload.path);
+  if (workload.kind === 'script') return resolveTyped(workload.path);
   const path = join(scratchFolder, 'draft.ts');
   await writeFile(path, workload.text);
   return path;

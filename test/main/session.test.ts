@@ -42,6 +42,47 @@ describe('a session', () => {
     expect((await session.ask('state', {})).baseline?.id).toBe(first.id);
   });
 
+  it('keeps a chosen baseline over reruns, and drops an earlier run when a file is opened', async () => {
+    const session = await connectToSession();
+    const baseline = async () => (await session.ask('state', {})).baseline;
+    const runToEnd = () => session.runScript('').then(session.settled);
+    const { path } = await runToEnd();
+    await runToEnd();
+    await session.ask('open', { paths: [path], follow: false, as: 'current' });
+    expect(await baseline()).toBeNull();
+
+    await session.ask('open', { paths: [path], follow: false, as: 'baseline' });
+    await runToEnd();
+    await runToEnd();
+    expect(await baseline()).toMatchObject({ path, request: null });
+  });
+
+  it('takes ~ for the home folder in a typed path', async () => {
+    const session = await connectToSession();
+    const path = join(session.home, 'mine.mjs');
+    writeFileSync(path, '');
+    expect(await session.ask('completePath', { prefix: '~/mi' })).toEqual([path]);
+    await session.run({ kind: 'script', path: '~/mine.mjs' });
+    const { id: runId } = await session.settled();
+    expect(await session.ask('save', { runId, path: '~/a.csv', format: 'csv', overwrite: false })).toEqual({
+      saved: true,
+      path: join(session.home, 'a.csv'),
+    });
+  });
+
+  it('finishes a save before it closes the run', async () => {
+    const session = await connectToSession();
+    const log = join(session.home, 'trace.json');
+    writeFileSync(log, '[{"ph":"X","name":"step","ts":1,"dur":2,"pid":1,"tid":1}]');
+    await session.ask('open', { paths: [log], follow: false, as: 'current' });
+    const { id: runId } = await session.settled();
+    const path = join(session.home, 'copy.qscope');
+    const saved = session.send('save', { runId, path, format: 'qscope', overwrite: false });
+    await session.ask('close', {});
+    expect(traceOfRecording(path).spans.count).toBe(1);
+    expect((await saved).ok).toBe(true);
+  });
+
   it('saves a copy, asks before replacing a file, and never replaces its input', async () => {
     const session = await connectToSession();
     await session.runScript('');

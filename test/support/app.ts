@@ -63,12 +63,12 @@ export async function startDisplay() {
   return { env: { DISPLAY: `:${await firstLine(server.stdout)}` }, close: () => void server.kill() };
 }
 
-/** The real Electron app, or a packaged one if `executablePath` names it. */
-export async function openDesktop({ home, args = [], env }: AppOptions, executablePath?: string) {
+/** The real Electron app. */
+export async function openDesktop({ home, args = [], env }: AppOptions) {
   const display = await startDisplay();
   const app = await _electron.launch({
-    executablePath: executablePath ?? findElectron()!.path,
-    args: [...(executablePath ? [] : [packageRoot]), ...sandboxFlags(), ...args],
+    executablePath: findElectron()!.path,
+    args: [packageRoot, ...sandboxFlags(), ...args],
     env: { ...process.env, ...display.env, ...env, QUEUESCOPE_HOME: home } as Record<string, string>,
     timeout: 90_000,
   });

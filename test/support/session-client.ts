@@ -11,11 +11,11 @@ import { traceOfBytes } from './traces.ts';
 
 export const patiently = { timeout: 60_000, interval: 25 };
 
-export const socketUrl = (pageUrl: string) => pageUrl.replace('http:', 'ws:').replace('/?', '/session?');
+const socketUrl = (pageUrl: string) => pageUrl.replace('http:', 'ws:').replace('/?', '/session?');
 
 /** A served session, spoken to as the page would. */
 export async function connectToSession(home = scratchFolder()) {
-  const server = await startServed({ home });
+  const server = await startServed({ home, env: { HOME: home, USERPROFILE: home } });
   onTestFinished(server.close);
   const socket = new WebSocket(socketUrl(server.url));
   await once(socket, 'open');
