@@ -1,3 +1,5 @@
+import { UserError } from '../../trace/model/user-error.ts';
+
 /** Everything that decides which compiled operator a call needs. */
 export interface Signature {
   operator: string;
@@ -25,5 +27,7 @@ export function signatureKey({ operator, parameters = {}, shapes, type, training
 export type CacheKey = string | number | Signature;
 
 export function keyText(key: CacheKey): string {
-  return typeof key === 'object' ? signatureKey(key) : String(key);
+  if (typeof key === 'string' || typeof key === 'number') return String(key);
+  if (typeof key?.operator === 'string' && Array.isArray(key.shapes)) return signatureKey(key);
+  throw new UserError('A cache key is a string, a number or a signature: { operator, shapes }.');
 }

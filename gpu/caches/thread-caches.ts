@@ -1,6 +1,8 @@
 import { UserError } from '../../trace/model/user-error.ts';
+import { checkOptions } from '../engine/check-options.ts';
 import type { EngineBuffer } from '../engine/handles.ts';
 import type { QueueLink } from '../engine/queue-link.ts';
+import { wordAligned } from '../engine/request.ts';
 import { Cache } from './cache.ts';
 import {
   type CacheDescription,
@@ -13,6 +15,17 @@ import type { CacheHost, CacheLife } from './cache-life.ts';
 import type { CacheStore, Made } from './cache-store.ts';
 import { DEFAULT_TAKE_AND_RETURN_CAPACITY, TakeAndReturnCache } from './take-and-return-cache.ts';
 
+const SCRATCH_CACHE = 'scratch';
+/** The recording knows a cache by its name alone. */
+const ENGINE_CACHES = [SCRATCH_CACHE, 'pipelines', 'bind groups', 'buffer pool', 'readback buffers'];
+const CACHE_OPTIONS = ['name', 'capacity', 'dispose', 'holds', 'shared'];
+
+function checkCacheOptions<V>(options: CacheOptions<V>): void {
+  checkOptions('A cache', options, CACHE_OPTIONS);
+  if (ENGINE_CACHES.includes(options.name))
+    throw new UserError(`The engine has a cache named "${options.name}" itself. Choose another name.`);
+}
+
 interface OpenCache {
   description: CacheDescription;
   cache: CacheLife<unknown>;
@@ -23,6 +36,7 @@ interface OpenCache {
 export class ThreadCaches implements CacheHost {
   private readonly link: QueueLink;
   private readonly byName = new Map<string, OpenCache>();
+  private scratchCache: Cache<EngineBuffer> | undefined;
   private readonly scratchBytes = new Map<string, number>();
   /** Applied only between uses, so that a value never goes while its thread is working with it. */
   private removals: [cache: string, key: string][] = [];
@@ -37,22 +51,23 @@ export class ThreadCaches implements CacheHost {
   }
 
   cache<V>(options: CacheOptions<V>, isShared: boolean): Cache<V> {
-    const description = describeCache(options, 'lru', isShared);
-    return this.open(description, options, (store) => new Cache(description, store, this));
+    checkCacheOptions(options);
+    return this.lruCache(options, isShared);
   }
 
   takeAndReturnCache<V>(options: CacheOptions<V>, isShared: boolean): TakeAndReturnCache<V> {
+    checkCacheOptions(options);
     const description = describeCache(options, 'exclusive', isShared, DEFAULT_TAKE_AND_RETURN_CAPACITY);
     return this.open(description, options, (store) => new TakeAndReturnCache(description, store, this));
   }
 
   scratch(bytes: number, slot: string, create: (bytes: number) => EngineBuffer): EngineBuffer {
-    const cache = (this.byName.get('scratch')?.cache ??
-      this.cache({ name: 'scratch', holds: 'buffers' }, false)) as Cache<EngineBuffer>;
+    const cache = (this.scratchCache ??= this.lruCache({ name: SCRATCH_CACHE, holds: 'buffers' }, false));
     const had = this.scratchBytes.get(slot) ?? 0;
-    // Growing by half at least keeps a slowly rising need from missing every time.
-    const size = bytes <= had ? had : Math.max(bytes, Math.ceil(had * 0.375) * 4);
-    if (size !== had) this.byName.get('scratch')!.store.remove(`${slot} ${had} B`.trim());
+    // Growing by half keeps a slowly rising need from missing every time, but a kernel must still bind all of it.
+    const grown = Math.min(wordAligned(1.5 * had), this.link.facts.limits.maxStorageBufferBindingSize);
+    const size = bytes <= had ? had : Math.max(bytes, grown);
+    if (size !== had) this.byName.get(SCRATCH_CACHE)!.store.remove(`${slot} ${had} B`.trim());
     const buffer = cache.getOrAdd(`${slot} ${size} B`.trim(), () => create(size));
     this.scratchBytes.set(slot, size);
     return buffer;
@@ -115,6 +130,11 @@ export class ThreadCaches implements CacheHost {
     const timeUs = log.nowUs();
     log.note({ type: 'error', timeUs, message, location: log.sampleLocation(timeUs) || null });
     return new UserError(message);
+  }
+
+  private lruCache<V>(options: CacheOptions<V>, isShared: boolean): Cache<V> {
+    const description = describeCache(options, 'lru', isShared);
+    return this.open(description, options, (store) => new Cache(description, store, this));
   }
 
   private open<V, C extends CacheLife<V>>(

@@ -1,11 +1,13 @@
 // One invalid call would make WebGPU drop its whole command buffer, so mistakes are refused here, at their line.
 import { CommandKind } from '../../trace/model/kinds.ts';
 import { UserError } from '../../trace/model/user-error.ts';
-import { checkBuffer, nameOf } from './describe-transfers.ts';
+import { checkOptions } from './check-options.ts';
+import { nameOf } from './describe-transfers.ts';
 import type { EngineBuffer, Kernel, KernelBinding, RunOptions } from './handles.ts';
 import { BY_VALUE, type Request } from './request.ts';
 
 const LARGEST_VALUE_BYTES = 16_384;
+const RUN_OPTIONS = ['bindings', 'workgroups', 'waitFor'];
 
 export function describeKernelRun(
   request: Request,
@@ -14,7 +16,8 @@ export function describeKernelRun(
   mostWorkgroups: number,
 ): void {
   if (typeof kernel?.key !== 'string') throw new UserError('run needs a kernel from engine.kernel().');
-  if (options?.workgroups === undefined) throw new UserError(`Kernel "${kernel.name}" needs its workgroups.`);
+  checkOptions('run', options, RUN_OPTIONS);
+  if (options.workgroups === undefined) throw new UserError(`Kernel "${kernel.name}" needs its workgroups.`);
   request.begin(CommandKind.kernel, kernel.name);
   request.kernel = kernel;
   setWorkgroups(request, options.workgroups, mostWorkgroups);
@@ -22,11 +25,10 @@ export function describeKernelRun(
   const { bindings: given = [] } = options;
   const { bindings, declaredBindings } = kernel;
   const givesAllDeclared = given.length === declaredBindings;
-  if (!givesAllDeclared && given.length !== bindings.length) {
+  if (!Array.isArray(given) || (!givesAllDeclared && given.length !== bindings.length)) {
     const names = bindings.map(({ name }) => name).join(', ');
-    throw new UserError(
-      `Kernel "${kernel.name}" takes ${bindings.length} bindings (${names}), not ${given.length}.`,
-    );
+    const found = Array.isArray(given) ? `not ${given.length}` : 'as an array';
+    throw new UserError(`Kernel "${kernel.name}" takes ${bindings.length} bindings (${names}), ${found}.`);
   }
   for (let index = 0; index < bindings.length; index++) {
     const binding = bindings[index];
@@ -60,8 +62,12 @@ function addValue(request: Request, kernel: Kernel, binding: KernelBinding, valu
 }
 
 function addBuffer(request: Request, kernel: Kernel, binding: KernelBinding, buffer: EngineBuffer): void {
-  if (typeof buffer?.id !== 'number')
-    checkBuffer(buffer, `Binding "${binding.name}" of kernel "${kernel.name}"`);
+  if (typeof buffer?.id !== 'number') {
+    const orValue = binding.type === 'uniform' ? ', or a typed array' : '';
+    throw new UserError(
+      `Binding "${binding.name}" of kernel "${kernel.name}" needs a buffer from engine.buffer()${orValue}.`,
+    );
+  }
   for (let earlier = 0; earlier < request.operandCount; earlier++) {
     if (request.bufferIds[earlier] !== buffer.id) continue;
     const other = kernel.bindings[earlier];

@@ -2,10 +2,22 @@ import { isAnyArrayBuffer } from 'node:util/types';
 import { CommandKind } from '../../trace/model/kinds.ts';
 import { UserError } from '../../trace/model/user-error.ts';
 import { Access } from '../../trace/rules/hazards.ts';
+import { checkOptions } from './check-options.ts';
 import type { CopyOptions, EngineBuffer, HostData, RangeOptions } from './handles.ts';
 import { BY_VALUE, type Request } from './request.ts';
 
-export function describeUpload(request: Request, target: EngineBuffer, data: HostData, offset = 0): void {
+const WRITE_OPTIONS = ['offset', 'waitFor'];
+const RANGE_OPTIONS = ['offset', 'bytes', 'waitFor'];
+const COPY_OPTIONS = ['sourceOffset', 'targetOffset', 'bytes', 'waitFor'];
+
+export function describeUpload(
+  request: Request,
+  target: EngineBuffer,
+  data: HostData,
+  options: RangeOptions,
+): void {
+  checkOptions('write', options, WRITE_OPTIONS);
+  const { offset = 0 } = options;
   if (!isHostData(data)) throw new UserError('write needs a typed array or an ArrayBuffer.');
   begin(request, CommandKind.upload, 'upload', target);
   request.bytes = checkWrittenRange('write', target, offset, data.byteLength);
@@ -18,8 +30,10 @@ export function describeCopy(
   request: Request,
   source: EngineBuffer,
   target: EngineBuffer,
-  { sourceOffset = 0, targetOffset = 0, bytes }: CopyOptions,
+  options: CopyOptions,
 ): void {
+  checkOptions('copy', options, COPY_OPTIONS);
+  const { sourceOffset = 0, targetOffset = 0, bytes } = options;
   checkBuffer(source, 'copy');
   begin(request, CommandKind.copy, 'copy', target);
   if (source.id === target.id) throw new UserError(`WebGPU cannot copy ${nameOf(source)} onto itself.`);
@@ -32,6 +46,7 @@ export function describeCopy(
 }
 
 export function describeClear(request: Request, target: EngineBuffer, options: RangeOptions): void {
+  checkOptions('clear', options, RANGE_OPTIONS);
   begin(request, CommandKind.clear, 'clear', target);
   request.targetOffset = options.offset ?? 0;
   request.bytes = checkWrittenRange('clear', target, request.targetOffset, options.bytes);
@@ -39,6 +54,7 @@ export function describeClear(request: Request, target: EngineBuffer, options: R
 }
 
 export function describeReadback(request: Request, source: EngineBuffer, options: RangeOptions): void {
+  checkOptions('read', options, RANGE_OPTIONS);
   begin(request, CommandKind.readback, 'readback', source);
   request.sourceOffset = options.offset ?? 0;
   request.bytes = checkRange('read', source, request.sourceOffset, options.bytes);

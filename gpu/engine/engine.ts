@@ -7,6 +7,7 @@ import type { CacheOptions } from '../caches/cache-description.ts';
 import type { TakeAndReturnCache } from '../caches/take-and-return-cache.ts';
 import { ThreadCaches } from '../caches/thread-caches.ts';
 import { startWorker } from '../threads/start-worker.ts';
+import { checkOptions } from './check-options.ts';
 import { describeKernelRun } from './describe-kernel-run.ts';
 import * as transfers from './describe-transfers.ts';
 import { CommandEvent, type EventOwner, GroupEvent, HostEvent, membersOf } from './events.ts';
@@ -30,6 +31,8 @@ import { LocationSampler } from './thread-log.ts';
 
 /** Each thread counts in a range of its own, so no two buffers share an id. The plain 0 keeps V8 on small integers. */
 let lastBufferId = threadId === 0 ? 0 : threadId * 2 ** 36;
+
+const BUFFER_OPTIONS = ['label'];
 
 /** One thread's handle on a GPU queue. The device thread and its workers all use this same class. */
 export class Engine {
@@ -72,9 +75,10 @@ export class Engine {
     if (!transfers.isByteCount(bytes)) {
       throw new UserError('A buffer needs a typed array, an ArrayBuffer or a whole number of { bytes }.');
     }
+    if (options !== undefined) checkOptions('buffer', options, BUFFER_OPTIONS);
     const label = options?.label ?? (hasData ? '' : (contents.label ?? ''));
     const buffer = { id: ++lastBufferId, bytes, label: String(label) };
-    this.link.createBuffer(buffer, !hasData && contents.zeroed !== false);
+    this.link.createBuffer(buffer, hasData ? bytes === 0 : contents.zeroed !== false);
     this.caches.noteCreated(buffer);
     this.end('buffer', startUs);
     if (hasData) this.write(buffer, contents);
@@ -94,6 +98,10 @@ export class Engine {
   kernel(source: KernelSource): Kernel {
     const startUs = this.begin();
     if (typeof source?.code !== 'string') throw new UserError('A kernel needs its WGSL as { code }.');
+    for (const name in source.constants) {
+      if (!Number.isFinite(source.constants[name]))
+        throw new UserError(`The constant ${name} must be a finite number, not ${source.constants[name]}.`);
+    }
     const kernel = this.link.compile(source, this.locations.take());
     this.end('kernel', startUs);
     return kernel;
@@ -111,7 +119,7 @@ export class Engine {
   /** Uploads the data as it is now; the caller may change it afterwards. */
   write(target: EngineBuffer, data: HostData, options: Omit<RangeOptions, 'bytes'> = {}): EngineEvent {
     const startUs = this.begin();
-    transfers.describeUpload(this.request, target, data, options.offset);
+    transfers.describeUpload(this.request, target, data, options);
     return this.enqueue(startUs, options);
   }
 
@@ -232,6 +240,8 @@ export class Engine {
 
   /** This thread's working memory, of at least that size. It is good until the slot is next asked for. */
   scratch(bytes: number, slot = ''): EngineBuffer {
+    if (!transfers.isByteCount(bytes))
+      throw new UserError(`scratch needs a whole number of bytes, not ${bytes}.`);
     return this.caches.scratch(bytes, slot, (size) =>
       this.buffer({ bytes: size, zeroed: false, label: `scratch ${slot}`.trim() }),
     );

@@ -3,6 +3,7 @@ import { UserError } from '../../trace/model/user-error.ts';
 import { adapterChoices, RunVariable, timingModes } from '../../trace/recording/run-environment.ts';
 import type { AdapterRequest } from '../device/adapter-request.ts';
 import { adapterChoiceOfRun } from '../device/open-adapter.ts';
+import { checkChoice, checkOptions } from './check-options.ts';
 
 const orders = ['in-order', 'out-of-order', 'waves'] as const;
 export type Order = (typeof orders)[number];
@@ -52,9 +53,9 @@ export function settingsFrom(options: EngineOptions): Settings {
     bindGroupCacheCapacity: 4096,
     poolBytes: 256 * 2 ** 20,
   };
+  checkOptions('createEngine', options, Object.keys(defaults));
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const settings: Settings = { ...defaults, ...Object.fromEntries(given) };
-  for (const [name] of given) checkChoice('An engine option', name, Object.keys(defaults));
   checkChoice('order', settings.order, orders);
   checkChoice('timing', settings.timing, timingModes);
   checkChoice('adapter', settings.adapter, [...adapterChoices, 'null']);
@@ -66,10 +67,4 @@ export function settingsFrom(options: EngineOptions): Settings {
   if (!(settings.poolBytes >= 0))
     throw new UserError(`poolBytes must be 0 or more, not ${settings.poolBytes}.`);
   return settings;
-}
-
-function checkChoice(what: string, value: string, choices: readonly string[]): void {
-  if (!choices.includes(value)) {
-    throw new UserError(`${what} must be one of ${choices.join(', ')}, not "${value}".`);
-  }
 }

@@ -33,8 +33,8 @@ export interface BatchNormWeights {
 /** The engine copies it during the call. */
 const SEED = new Uint32Array(2);
 
-function withBias(first: Tensor, second: Tensor, { bias }: { bias?: Tensor }): Tensor[] {
-  return bias === undefined ? [first, second] : [first, second, bias];
+function withBias(first: Tensor, second: Tensor, options: { bias?: Tensor }): Tensor[] {
+  return options?.bias === undefined ? [first, second] : [first, second, options.bias];
 }
 
 /** Each operator enqueues its kernels and returns a new f32 tensor at once. Images are [batch, height, width, channels]. */
@@ -67,11 +67,11 @@ export class Operators extends Tensors {
   }
 
   batchNorm(input: Tensor, weights: BatchNormWeights, options: Partial<BatchNormParameters> = {}): Tensor {
-    const { scale, offset, mean, variance } = weights;
+    const { scale, offset, mean, variance } = weights ?? {};
     const inputs = [input, scale, offset, mean, variance];
     const isShared = (updated: Tensor): boolean =>
       inputs.filter((other) => other?.buffer === updated?.buffer).length > 1;
-    if (options.training && (isShared(mean) || isShared(variance))) {
+    if (options?.training && (isShared(mean) || isShared(variance))) {
       throw refusal(
         batchNorm.name,
         inputs,
@@ -83,7 +83,12 @@ export class Operators extends Tensors {
 
   activation(input: Tensor, kind: Activation, options?: { alpha?: number }): Tensor {
     if (kind === undefined) throw refusal(activation.name, [input], 'it needs the kind of activation');
-    return this.call(activation, [input], options ? { ...options, activation: kind } : { activation: kind });
+    if (options === undefined) return this.call(activation, [input], { activation: kind });
+    return this.call(
+      activation,
+      [input],
+      typeof options === 'object' ? { ...options, activation: kind } : options,
+    );
   }
 
   add(left: Tensor, right: Tensor, options: Partial<ActivationParameters> = {}): Tensor {
@@ -137,7 +142,12 @@ export class Operators extends Tensors {
         { label: prepared.outputLabel },
       );
       buffers.push(output);
-      this.runner.run(prepared, buffers, uniform);
+      try {
+        this.runner.run(prepared, buffers, uniform);
+      } catch (error) {
+        this.engine.release(output);
+        throw error;
+      }
       return this.owning(prepared.output, output);
     });
   }

@@ -1,6 +1,6 @@
-import { UserError } from '../../trace/model/user-error.ts';
 import type { Cache } from '../caches/cache.ts';
 import type { TakeAndReturnCache } from '../caches/take-and-return-cache.ts';
+import { checkChoice, checkOptions } from '../engine/check-options.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { EngineBuffer, Kernel } from '../engine/handles.ts';
 import { type OperatorDefinition, type Plan, type Target, type Tuning, UNIFORM_SLOT } from './plan/plan.ts';
@@ -34,11 +34,6 @@ export interface Prepared {
 
 const DEFAULT_CAPACITY = 1024;
 
-function checkOption(name: string, value: string, choices: string[]): void {
-  if (!choices.includes(value))
-    throw new UserError(`createOperators: ${name} must be ${choices.join(' or ')}, not ${value}.`);
-}
-
 /** Finds a call's plan in the operator cache, and enqueues its steps with scratch memory. */
 export class PlanRunner {
   private readonly engine: Engine;
@@ -52,11 +47,12 @@ export class PlanRunner {
   private isClosed = false;
 
   constructor(engine: Engine, options: OperatorsOptions) {
+    checkOptions('createOperators', options, ['name', 'cache', 'capacity', 'sparseCapacity', 'tuning']);
     const { name = 'operators', cache = 'per-thread', capacity = DEFAULT_CAPACITY } = options;
     const usualTuning = engine.adapter.software ? 'software' : 'gpu';
     const { tuning = usualTuning } = options;
-    checkOption('cache', cache, ['per-thread', 'shared']);
-    checkOption('tuning', tuning, ['gpu', 'software']);
+    checkChoice('createOperators: cache', cache, ['per-thread', 'shared']);
+    checkChoice('createOperators: tuning', tuning, ['gpu', 'software']);
     const shared = cache === 'shared';
     this.engine = engine;
     this.target = { tuning, maxBindingBytes: engine.limits.maxStorageBufferBindingSize };

@@ -56,6 +56,8 @@ export function signatureOf(
     if (!(input instanceof Tensor)) throw refusal(name, inputs, 'every input must be a tensor');
     signature = extend(signature, ' ', input.layout.text);
   }
+  if (typeof options !== 'object' || options === null)
+    throw refusal(name, inputs, `its options go in an object, not as ${options}`);
   let hasParameters = false;
   for (const key in options) {
     if (key in defaults) hasParameters = true;

@@ -1,8 +1,8 @@
 import { UserError } from '../../trace/model/user-error.ts';
+import { checkOptions } from '../engine/check-options.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { EngineBuffer } from '../engine/handles.ts';
 import { fromBf16, toBf16 } from './bf16.ts';
-
 import { isIntegerFrom } from './plan/checks.ts';
 import { tooLarge } from './plan/plan.ts';
 import { byteSize, type ElementType, elementCount, type Shape } from './plan/shape.ts';
@@ -22,6 +22,8 @@ function encode(
   layout: DescribedLayout,
 ): Float32Array | Uint16Array {
   const count = elementCount(layout.shape);
+  if (typeof values?.[0] !== 'number')
+    throw new UserError(`${caller}: the values must be one flat list of numbers, in row-major order.`);
   if (values.length !== count)
     throw new UserError(`${caller}: ${layout.text} holds ${count} values, not ${values.length}.`);
   const floats = values instanceof Float32Array ? values : Float32Array.from(values);
@@ -38,7 +40,6 @@ function tensorsIn(result: unknown): unknown[] {
 /** Makes, reads and frees tensors on one thread. */
 export class Tensors {
   protected readonly engine: Engine;
-
   /** What the innermost open scope has made. */
   private scoped: Tensor[] | undefined;
 
@@ -47,6 +48,7 @@ export class Tensors {
   }
 
   tensor(values: ArrayLike<number>, shape: Shape = [values.length], options: TensorOptions = {}): Tensor {
+    checkOptions('tensor', options, ['type', 'label']);
     const layout = this.checkedLayout('tensor', shape, options.type);
     const buffer = this.engine.buffer(encode('tensor', values, layout), {
       label: options.label ?? layout.text,
@@ -56,6 +58,7 @@ export class Tensors {
 
   /** A tensor over a buffer that stays yours: one that your kernel wrote, or that another thread sent. */
   wrap(buffer: EngineBuffer, shape: Shape, options: Pick<TensorOptions, 'type'> = {}): Tensor {
+    checkOptions('wrap', options, ['type']);
     const layout = this.checkedLayout('wrap', shape, options.type);
     const bytes = byteSize(layout);
     if (!(bytes <= buffer.bytes))

@@ -136,3 +136,10 @@ test('scratch memory grows, never shrinks, and is kept apart by slot', async () 
   expect(engine.scratch(1024).bytes).toBe(1024);
   expect(engine.stats().liveBytes).toBe(1024 + 16);
 });
+
+test('scratch memory does not grow past what a kernel can bind', async () => {
+  const { engine } = await recordedEngine({ adapter: 'null' });
+  const most = engine.limits.maxStorageBufferBindingSize;
+  engine.scratch(most - 8);
+  expect(engine.scratch(most - 4).bytes).toBe(most);
+});

@@ -47,6 +47,19 @@ test('mistakes in a call are refused at once, and leave the engine working', asy
     ],
     [() => engine.write(a, new Uint8Array(3)), 'multiple of 4'],
     [() => engine.copy(a, a), 'onto itself'],
+    [
+      () => engine.write(a, Uint32Array.of(1), 4),
+      'write takes its options as an object: { offset, waitFor }',
+    ],
+    [() => engine.clear(a, { size: 4 }), 'clear has no option size'],
+    [() => engine.copy(a, gone, { offset: 4 }), 'copy has no option offset'],
+    [() => engine.run(bump, { bindings: [a], workgroups: 1, wait: [] }), 'run has no option wait'],
+    [() => engine.run(bump, { bindings: { out: a }, workgroups: 1 }), '(out), as an array'],
+    [() => engine.buffer({ bytes: 4 }, 'name'), 'buffer takes its options as an object'],
+    [() => engine.kernel({ ...needsEightWords, constants: { n: true } }), 'n must be a finite number'],
+    [() => engine.sharedCache({ name: 'pipelines' }), 'Choose another name'],
+    [() => engine.threadLocalCache({ name: 'mine', size: 3 }), 'has no option size'],
+    [() => engine.threadLocalCache({ name: 'mine' }).has([2, 3]), 'A cache key is'],
     [() => engine.buffer([1, 2]), 'needs a typed array'],
     [() => engine.buffer({ bytes: -4 }), 'whole number'],
     [() => engine.kernel({ name: 'none', code: 'fn helper() {}' }), 'no @compute function'],
@@ -56,6 +69,7 @@ test('mistakes in a call are refused at once, and leave the engine working', asy
     expect(mistake).toThrow(UserError);
   }
   await expect(engine.read(gone)).rejects.toThrow('released');
+  await expect(engine.read(a, { size: 4 })).rejects.toThrow('read has no option size');
   await expect(recordedEngine({ order: 'sideways' })).rejects.toThrow('order must be one of');
   engine.run(bump, { bindings: [a], workgroups: 1 });
   expect(await wordsOf(engine, a)).toEqual([1, 1]);

@@ -34,7 +34,7 @@ const activations: Record<Activation, (x: tf.Tensor) => tf.Tensor> = {
 forEachTuning((rig) => {
   test.each(Object.keys(activations) as Activation[])('%s, from tiny to huge arguments', async (kind) => {
     const input = randomData([3, 67 + kind.length], () => (2 * random() - 1) * 10 ** (5 * random() - 2));
-    input.values.set([0, 1e9, -1e9]);
+    input.values.set([0, 1e9, -1e9, 1e30, -1e30]);
     await rig.check(
       rig.ops.activation(rig.upload(input), kind, { alpha: 0.3 }),
       fromPeer(activations[kind], input),

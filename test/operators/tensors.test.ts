@@ -54,6 +54,15 @@ test('a kernel covers more workgroups than one dimension of a dispatch can', asy
   expect(output.findIndex((value, at) => value !== at % 1000)).toBe(-1);
 });
 
+test('a call on a released buffer leaves no result behind', () => {
+  const buffer = rig.engine.buffer({ bytes: 4 });
+  const wrapped = rig.ops.wrap(buffer, [1]);
+  rig.engine.release(buffer);
+  const { liveBytes } = rig.engine.stats();
+  expect(() => rig.ops.add(wrapped, wrapped)).toThrow('released');
+  expect(rig.engine.stats().liveBytes).toBe(liveBytes);
+});
+
 test('closing operators, even twice, leaves others on the same caches working', async () => {
   const other = createOperators(rig.engine);
   const one = other.tensor([1]);
@@ -150,7 +159,22 @@ const refused: [string, (ops: Operators) => unknown][] = [
   ['tensor: a shape is a list', (ops) => ops.tensor([], [0])],
   ['wrap: f32[3] takes 12 bytes', (ops) => ops.wrap(zeros(2).buffer, [3])],
   ['must not return a promise', (ops) => ops.scope(async () => zeros(1))],
-  ['cache must be per-thread or shared', () => createOperators(rig.engine, { cache: 'global' as never })],
+  [
+    'cache must be one of per-thread, shared',
+    () => createOperators(rig.engine, { cache: 'global' as never }),
+  ],
+  ['createOperators has no option size', () => createOperators(rig.engine, { size: 3 } as never)],
+  ['its options go in an object, not as 0', (ops) => ops.concat([zeros(1, 2), zeros(1, 2)], 0 as never)],
+  ['its options go in an object, not as 0.1', (ops) => ops.activation(zeros(1), 'leakyRelu', 0.1 as never)],
+  [
+    'one flat list of numbers',
+    (ops) =>
+      ops.tensor([
+        [1, 2],
+        [3, 4],
+      ] as never),
+  ],
+  ['tensor takes its options as an object', (ops) => ops.tensor([1], [1], 'bf16' as never)],
 ];
 
 test.each(refused)('refuses: %s', (message, call) => {

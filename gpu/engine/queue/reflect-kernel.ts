@@ -17,7 +17,7 @@ export function reflectKernel(source: KernelSource, key: string): Kernel {
   const { code, constants = {} } = source;
   const shader = reflectShader(code);
   const entry = findEntryPoint(shader, 'compute', source.entryPoint);
-  const name = String(source.name ?? entry?.name ?? 'kernel');
+  const name = String(source.name ?? entry?.name ?? source.entryPoint ?? 'unnamed');
   if (entry === undefined) {
     const found = shader.entryPoints.filter(({ stage }) => stage === 'compute').map((other) => other.name);
     throw new UserError(

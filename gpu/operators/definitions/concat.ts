@@ -31,7 +31,6 @@ function addCopies(builder: PlanBuilder, parts: Part[], output: Slot, rows: numb
   const lengths = [outputWidth, parts[0].start, ...parts.map(({ width }) => width)];
   forEachItem(builder, items, {
     bindings: [...bindings, writeQuads('output', output, ...lengths)],
-
     cost: parts.length,
     body: parts.map(copy).join(''),
   });

@@ -1,5 +1,4 @@
 import { ACTIVATION_DEFAULTS, type ActivationParameters } from '../kernels/activation.ts';
-
 import { addProduct } from '../kernels/choose-product.ts';
 import { addDepthwise, WIDEST_DEPTHWISE_FILTER } from '../kernels/depthwise.ts';
 import { pixelOf, pixelOffset } from '../kernels/pixels.ts';

@@ -19,7 +19,6 @@ export function addElementwise(
   forEachQuad(builder, 1, count, {
     bindings: [...inputs, ...extra, writeQuads('output', builder.output(shape), count)],
     declarations,
-
     body: `store_output(offset, ${value}, room);`,
   });
 }

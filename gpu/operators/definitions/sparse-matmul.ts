@@ -66,7 +66,6 @@ export const sparseMatmul: OperatorDefinition<Transposes> = {
   name: 'sparseMatmul',
   defaults: NO_TRANSPOSES,
   takesBf16: true,
-
   build(builder, transposes) {
     demand(
       builder.inputs.every(({ shape }) => shape.length === 2),

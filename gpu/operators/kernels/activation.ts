@@ -1,7 +1,7 @@
 import { checkChoice, checkNumber } from '../plan/checks.ts';
 import { float } from './bindings.ts';
 
-// Arguments of exp stay at or below zero, since WGSL leaves overflow undefined.
+// WGSL leaves overflow undefined, so no result rests on one: arguments of exp stay at or below zero.
 const SIGMOID = `fn sigmoid(x: vec4f) -> vec4f {
   let small = exp(-abs(x));
   return select(small, vec4f(1), x >= vec4f()) / (1 + small);
@@ -16,13 +16,14 @@ const BODIES = {
   elu: 'return select(exp(min(x, vec4f())) - 1, x, x > vec4f());',
   sigmoid: 'return sigmoid(x);',
   silu: 'return x * sigmoid(x);',
-  gelu: 'return x * sigmoid(x * (1.5957691216 + 0.0713548163 * x * x));',
+  gelu: `let near = clamp(x, vec4f(-20), vec4f(20));
+    return x * sigmoid(near * (1.5957691216 + 0.0713548163 * near * near));`,
   softsign: 'return x / (1 + abs(x));',
   // The series keep the relative precision that the closed forms lose near zero.
   tanh: `let small = exp(-2 * abs(x));
     let square = x * x;
     let series = x + x * square * (square * 0.13333333 - 0.33333333);
-    return select(sign(x) * (1 - small) / (1 + small), series, square < vec4f(0.01));`,
+    return select(sign(x) * (1 - small) / (1 + small), series, abs(x) < vec4f(0.1));`,
   softplus: `let small = exp(-abs(x));
     let series = small * (1 + small * (small * 0.33333333 - 0.5));
     return max(x, vec4f()) + select(log(1 + small), series, small < vec4f(0.02));`,
