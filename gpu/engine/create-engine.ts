@@ -1,7 +1,6 @@
-import { messageOf, UserError } from '../../trace/model/user-error.ts';
 import { RunVariable } from '../../trace/recording/run-environment.ts';
-import { ENGINE_DEVICE_LABEL } from '../device/engine-label.ts';
 import { openAdapter } from '../device/open-adapter.ts';
+import { openDevice } from '../device/open-device.ts';
 import { nodeRecorder } from '../recorder/node-recorder.ts';
 import { WorkerHub } from '../threads/worker-hub.ts';
 import { GpuTimer } from '../timing/gpu-timer.ts';
@@ -13,32 +12,17 @@ import { DeviceLink } from './queue/device-link.ts';
 import { DeviceLog } from './queue/device-log.ts';
 import { DeviceQueue } from './queue/device-queue.ts';
 
-const WANTED_FEATURES: GPUFeatureName[] = ['timestamp-query', 'shader-f16', 'subgroups'];
-/** Workgroup counts and buffer sizes. The limits of rendering and of alignment stay at their defaults. */
-const WANTED_LIMITS =
-  /^max(Compute|Buffer|BindGroups$|Dynamic|(Storage|Uniform)Buffer(BindingSize|sPerShaderStage))/;
-
 const openEngines = new Map<Engine, DeviceLink>();
 
 /** Opens a device and its queue. The calling thread becomes the device thread. */
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
   const settings = settingsFrom(options);
-  const { adapter, info } = await openAdapter(settings.adapter);
-  const features = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
-  const largestLimits = Object.entries(limitsOf(adapter)).filter(([name]) => WANTED_LIMITS.test(name));
-  const device = await adapter
-    .requestDevice({
-      label: ENGINE_DEVICE_LABEL,
-      requiredFeatures: features,
-      requiredLimits: Object.fromEntries(largestLimits),
-    })
-    .catch((error: unknown) => {
-      throw new UserError(`${info.name} gave no device: ${messageOf(error).split('\n')[0]}`);
-    });
+  const opened = await openAdapter(settings.adapter);
+  const { adapter, info, poll } = opened;
+  const { device, features, limits } = await openDevice(opened);
 
-  const recorder = nodeRecorder();
   const isRecorded = RunVariable.recording in process.env;
-  const log = new DeviceLog(recorder, isRecorded);
+  const log = new DeviceLog(nodeRecorder(), isRecorded);
   if (settings.timing !== 'off' && !features.includes('timestamp-query')) {
     settings.timing = 'off';
     log.note({
@@ -47,13 +31,13 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
       message: `${info.name} has no timestamp queries, so GPU times are unknown.`,
     });
   }
-  const facts: EngineFacts = { settings, adapter: info, limits: limitsOf(device), features, isRecorded };
+  const facts: EngineFacts = { settings, adapter: info, limits, features, isRecorded };
   describeEngine(log, facts, adapter.info);
   const faults = new DeviceFaults(device);
-  const timer = settings.timing === 'off' ? null : new GpuTimer(device, recorder);
+  const timer = settings.timing === 'off' ? null : new GpuTimer(device, log);
   await timer?.calibrate();
 
-  const queue = new DeviceQueue({ device, faults, log, facts }, timer);
+  const queue = new DeviceQueue({ device, poll, faults, log, facts }, timer);
   const link = new DeviceLink(
     queue,
     (served) => new WorkerHub(served),
@@ -63,15 +47,6 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
   if (openEngines.size === 0) process.on('beforeExit', closeAll).on('exit', recordAll);
   openEngines.set(engine, link);
   return engine;
-}
-
-function limitsOf({ limits }: GPUAdapter | GPUDevice): EngineFacts['limits'] {
-  const entries: [string, unknown][] = [];
-  // They are getters on the prototype.
-  for (const name in limits) entries.push([name, limits[name as keyof GPUSupportedLimits]]);
-  return Object.fromEntries(
-    entries.filter(([, value]) => typeof value === 'number'),
-  ) as EngineFacts['limits'];
 }
 
 function forget(engine: Engine): void {

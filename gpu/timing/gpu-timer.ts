@@ -2,7 +2,7 @@ import { CommandFlag, NO_ROW } from '../../trace/model/kinds.ts';
 import { BufferUsage, MAP_MODE_READ } from '../device/buffer-usage.ts';
 import { isNullBackend } from '../device/describe-adapter.ts';
 import type { Recorder } from '../recorder/recorder.ts';
-import { GpuClock, isPlausible } from './gpu-clock.ts';
+import { GpuClock } from './gpu-clock.ts';
 import { PAIRS_PER_SET, type QueryPair, QueryPool } from './query-pool.ts';
 
 const PAIR_BYTES = 16;
@@ -11,6 +11,8 @@ const READ_BYTES = PAIRS_PER_SET * PAIR_BYTES;
 /** A hung device must not keep a program from exiting. */
 const LONGEST_BLOCK_US = 5_000_000;
 const LABEL = 'queuescope-timing';
+
+type TimingLog = Pick<Recorder, 'writer' | 'nowUs' | 'commit'>;
 
 /** Pairs whose times are on their way to a staging buffer. */
 interface Readback {
@@ -33,7 +35,7 @@ interface Readback {
  */
 export class GpuTimer {
   private readonly device: GPUDevice;
-  private readonly recorder: Recorder;
+  private readonly recorder: TimingLog;
   private readonly pool: QueryPool;
   /** Its queries hold leftover memory, which can pass for a time. */
   private readonly runsNothing: boolean;
@@ -46,7 +48,7 @@ export class GpuTimer {
   private epochHigh: number | undefined;
 
   /** The device must have `timestamp-query`. */
-  constructor(device: GPUDevice, recorder: Recorder) {
+  constructor(device: GPUDevice, recorder: TimingLog) {
     this.device = device;
     this.recorder = recorder;
     this.runsNothing = isNullBackend(device.adapterInfo);
@@ -65,11 +67,15 @@ export class GpuTimer {
     this.pool.giveBack(pair);
   }
 
-  /** `submittedUs` is the host's time just before the submit. `flags` are added to the command's. */
+  /**
+   * Call it in queue order. `submittedUs` is the host's time just before the submit. `flags` are added to the
+   * command's; with `runtimeBarrier` among them, its time leaves out the wait for the work before it.
+   */
   submitted(pair: QueryPair, command: number, flags: number, submittedUs: number): void {
     pair.command = command;
     pair.flags = flags;
     pair.submittedUs = submittedUs;
+    pair.finishedUs = Infinity;
     this.unresolved.push(pair);
   }
 
@@ -180,31 +186,31 @@ export class GpuTimer {
     staging.unmap();
     this.spareStaging.push(staging);
 
-    const plausible = pairs.filter((pair) => isPlausible(pair, seenUs));
-    this.clock.calibrate(plausible, seenUs);
+    this.clock.calibrate(pairs, seenUs);
     for (const pair of pairs) {
-      if (pair.command !== NO_ROW) this.writeRow(pair, isPlausible(pair, seenUs));
+      if (pair.command !== NO_ROW) this.writeRow(pair, seenUs);
       this.pool.giveBack(pair);
     }
     this.recorder.commit(seenUs);
   }
 
-  private writeRow(pair: QueryPair, isGood: boolean): void {
+  private writeRow(pair: QueryPair, seenUs: number): void {
+    const beginUs = this.clock.beginningOf(pair, (pair.flags & CommandFlag.runtimeBarrier) !== 0, seenUs);
     const { timings } = this.recorder.writer;
     const slot = timings.add();
     const { command, startUs, durationUs, flags } = timings.columns;
     command[slot] = pair.command;
-    flags[slot] = isGood ? pair.flags : CommandFlag.badTiming;
-    if (!isGood) return;
-    startUs[slot] = pair.beginUs + this.clock.offsetUs;
-    durationUs[slot] = pair.endUs - pair.beginUs;
+    flags[slot] = Number.isNaN(beginUs) ? CommandFlag.badTiming : pair.flags;
+    if (Number.isNaN(beginUs)) return;
+    startUs[slot] = beginUs + this.clock.offsetUs;
+    durationUs[slot] = pair.endUs - beginUs;
   }
 
-  /** NaN for a query that was never written. */
+  /** NaN for a query that was never written, which reads as zeros, or for Metal's error value of all ones. */
   private deviceUs(words: Uint32Array, index: number): number {
     const low = words[index];
     const high = words[index + 1];
-    if ((low === 0 && high === 0) || this.runsNothing) return NaN;
+    if ((low === 0 && high === 0) || high === 0xffff_ffff || this.runsNothing) return NaN;
     this.epochHigh ??= high;
     return ((high - this.epochHigh) * 2 ** 32 + low) / 1000;
   }

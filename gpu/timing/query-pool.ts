@@ -13,6 +13,7 @@ export class QueryPair implements Reading {
   command: number = NO_ROW;
   flags = 0;
   submittedUs = NaN;
+  finishedUs = Infinity;
   beginUs = NaN;
   endUs = NaN;
 

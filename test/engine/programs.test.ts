@@ -122,7 +122,7 @@ const probe = (env) =>
 test.runIf(process.platform === 'linux')(
   'SwiftShader is found unaided, in silence, and labelled as software',
   () => {
-    const { stdout, stderr } = probe({ QUEUESCOPE_ADAPTER: 'software' });
+    const { stdout, stderr } = probe({ QUEUESCOPE_ADAPTER: 'software', VK_DRIVER_FILES: '' });
     expect([JSON.parse(stdout), stderr]).toEqual([
       { name: 'SwiftShader', backend: 'vulkan', software: true },
       '',

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   cacheLog,
   commandNames,
@@ -173,19 +173,23 @@ describe('passes and times', () => {
     return trace();
   }
 
-  test('kernels between two barriers share a pass, though Dawn adds barriers of its own', async () => {
+  test('untimed kernels share a pass across barriers, and Dawn adds barriers of its own', async () => {
     const trace = await twoChains({ timing: 'off' });
-    expect(rowsFlagged(trace, CommandFlag.startsPass)).toEqual([0, 2]);
+    expect(rowsFlagged(trace, CommandFlag.startsPass)).toEqual([0]);
     expect(rowsFlagged(trace, CommandFlag.barrier)).toEqual([2]);
     expect(rowsFlagged(trace, CommandFlag.runtimeBarrier)).toEqual([0, 1, 2, 3]);
     expect(trace.commands.durationUs[0]).toBeNaN();
   });
 
-  test('a chain that never yields does not pile up passes', async () => {
-    const { engine, trace, buffers, bump } = await setUp({ timing: 'off', adapter: 'null' });
-    for (let count = 0; count < 50_000; count++) bump(buffers[0]);
-    await engine.close();
-    expect(rowsFlagged(trace(), CommandFlag.startsPass).length).toBeLessThan(33_000);
+  test('a timed loop that never yields does not pile up passes, says so, and is timed finely once it yields', async () => {
+    const { engine, trace, buffers, bump } = await setUp({ timing: 'kernel', adapter: 'null' });
+    for (let count = 0; count < 270_000; count++) bump(buffers[0]);
+    const passes = rowsFlagged(trace(), CommandFlag.startsPass).length;
+    expect(passes).toBeLessThan(263_000);
+    expect(trace().lacks).toMatchObject([{ message: expect.stringContaining('engine.ready()') }]);
+    await engine.finish();
+    for (let count = 0; count < 10; count++) bump(buffers[0]);
+    expect(rowsFlagged(trace(), CommandFlag.startsPass)).toHaveLength(passes + 10);
   });
 
   test('a timed pass of several kernels says so', async () => {
@@ -212,6 +216,20 @@ describe('passes and times', () => {
     expect([trace().commands.count, misplaced]).toEqual([5000, []]);
   });
 
+  test('a kernel ends before the wait for it does, though the clocks have drifted apart', async () => {
+    const { engine, trace, buffers, bump } = await setUp({ timing: 'kernel' });
+    await bump(buffers[0]);
+    await vi.waitFor(() => expect(trace().timings.count).toBe(1), { timeout: 30_000 });
+    const now = performance.now.bind(performance);
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() - 5);
+    onTestFinished(() => clock.mockRestore());
+    await bump(buffers[0]);
+    const waitedUs = performance.now() * 1000;
+    await vi.waitFor(() => expect(trace().timings.count).toBe(2), { timeout: 30_000 });
+    await engine.close();
+    expect(trace().commands.startUs[1] + trace().commands.durationUs[1]).toBeLessThan(waitedUs);
+  });
+
   test('the null backend gets no times, and its readings are flagged', async () => {
     const trace = await twoChains({ timing: 'kernel', adapter: 'null' });
     expect(rowsFlagged(trace, CommandFlag.badTiming)).toEqual([0, 1, 2, 3]);
@@ -229,6 +247,13 @@ describe('the buffer pool', () => {
     expect(await wordsOf(engine, reused)).toEqual([10, 10, 10, 10, 0, 0, 0, 0, 0, 0]);
     expect(cacheLog(trace(), 'buffer pool').slice(3)).toEqual(['miss 48 B', 'return 48 B', 'hit 48 B']);
     expect(dependenciesOf(trace(), 1)).toEqual([]);
+  });
+
+  test("shows nothing of an earlier buffer in an empty one's single word", async () => {
+    const { engine, kernels, buffers } = await setUp();
+    engine.release(engine.buffer(Uint32Array.of(9)));
+    engine.run(kernels.double, { bindings: [engine.buffer(new Uint32Array()), buffers[0]], workgroups: 1 });
+    expect((await wordsOf(engine, buffers[0]))[0]).toBe(0);
   });
 
   test('gives each turn of a loop the same memory, so that its bind groups hit', async () => {

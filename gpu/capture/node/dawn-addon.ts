@@ -3,6 +3,7 @@ import { isSharedArrayBuffer } from 'node:util/types';
 import type { AdapterInfo, TimingMode } from '../../../trace/model/notes.ts';
 import {
   adapterChoiceOfRun,
+  adapterFlagsFor,
   adapterOptionsFor,
   EXACT_TIMESTAMPS_FLAG,
   PLATFORM_BACKEND,
@@ -57,7 +58,7 @@ export function prepareAddon(addon: DawnAddon, timing: TimingMode): void {
         if (Array.isArray(flags) && flags.every((flag) => typeof flag === 'string')) {
           const named = flags.findLast((flag) => flag.startsWith('backend='))?.slice('backend='.length);
           backend = named === undefined ? PLATFORM_BACKEND : backendNamed(named);
-          if (timing !== 'off') args[0] = withExactTimestamps(flags);
+          args[0] = [...(timing === 'off' ? flags : withExactTimestamps(flags)), ...adapterFlagsFor(choice)];
         }
         instances.push(create.apply(this, args));
         return instances.at(-1);

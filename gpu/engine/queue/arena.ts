@@ -18,6 +18,7 @@ export function valueBytes(value: ArrayBufferView): number {
 export class Arena implements BarrierState {
   readonly buffer: GPUBuffer;
   barrierState: number = FRESH;
+  barrierSubmit: number | undefined = undefined;
   private readonly bytes = new Uint8Array(ARENA_BYTES);
   private readonly floats = new Float32Array(this.bytes.buffer);
   private readonly words = new Uint32Array(this.bytes.buffer);
@@ -49,5 +50,6 @@ export class Arena implements BarrierState {
     this.bytes.fill(0, 0, this.used);
     this.used = 0;
     this.barrierState = FRESH;
+    this.barrierSubmit = undefined;
   }
 }

@@ -87,8 +87,10 @@ export class BufferPool {
     const { device, faults, facts } = this.context;
     const buffer = device.createBuffer({ size: bytes, usage: this.usage });
     const fault = faults.take();
-    if (fault === null)
-      return { id: ++lastMemoryId, buffer, bytes, resource, barrierState: FRESH, wasUsed: false };
+    if (fault === null) {
+      const id = ++lastMemoryId;
+      return { id, buffer, bytes, resource, barrierState: FRESH, barrierSubmit: undefined, wasUsed: false };
+    }
     if (this.idleCount === 0 || bytes > facts.limits.maxBufferSize)
       throw new UserError(`The device has no memory for ${bytes} bytes: ${fault}`);
     this.releaseIdle();

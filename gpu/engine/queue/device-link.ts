@@ -76,7 +76,7 @@ export class DeviceLink implements QueueLink {
     } finally {
       log.closeCall(endUs ?? log.nowUs());
     }
-    this.queue.times?.keepUp(request.startUs);
+    if (this.queue.broken === null) this.queue.times?.keepUp(request.startUs);
   }
 
   read(request: Request, event: CommandEvent, endUs?: number): Promise<ArrayBuffer> {

@@ -40,15 +40,16 @@ export class DeviceQueue implements SubmissionListener {
   private lastEncoded: CommandEvent | null = null;
   private idleFlushIsSet = false;
   private enqueuedLately = false;
+  private progressIsDue = false;
 
   constructor(context: DeviceContext, timer: GpuTimer | null) {
-    const { device, log, facts } = context;
+    const { device, poll, log, facts } = context;
     const arena = new Arena(device);
     const encoder = new Encoder(context, arena, timer);
     this.context = context;
     this.resources = new Resources(context, arena, encoder);
     this.failures = new Failures(log);
-    this.times = timer && new TimeReader(timer, log);
+    this.times = timer && new TimeReader(timer, context);
     this.submissions = new Submissions(context, encoder, this.times, this);
     this.issuer = new Issuer(context, arena, encoder, this.submissions);
     this.scheduler = new Scheduler(facts.settings, this.resources.buffers, this.submissions, (command) =>
@@ -56,6 +57,7 @@ export class DeviceQueue implements SubmissionListener {
     );
     this.backlogLimit = Math.min(USUAL_BACKLOG, 2 * facts.settings.inFlightLimit);
     void device.lost.then(({ reason, message }) => {
+      poll.release();
       this.onDeviceBroken(
         new UserError(`The GPU device was lost (${reason}): ${message.trim().split('\n')[0]}`),
       );
@@ -168,8 +170,14 @@ export class DeviceQueue implements SubmissionListener {
     this.commands.giveBack(command);
   }
 
+  /** Once for a whole burst of news, since thousands of reads may be listening. */
   private reportProgress(): void {
-    for (const listener of this.progressListeners) listener();
+    if (this.progressIsDue) return;
+    this.progressIsDue = true;
+    queueMicrotask(() => {
+      this.progressIsDue = false;
+      for (const listener of this.progressListeners) listener();
+    });
   }
 
   /** Its timer keeps the process alive, so work is done even if the program never waits for it. */

@@ -7,10 +7,12 @@ import type { BufferState } from './buffers.ts';
 import type { Command } from './command.ts';
 import type { DeviceContext } from './device-context.ts';
 
-/** Dawn frees a pass only when the event loop turns, and each takes about 800 bytes until then. */
-const MOST_PASSES_PER_TURN = 32_768;
-const KEPT_PASS_OPEN =
-  'Some barriers did not end their compute pass, to bound memory in a loop that never yielded. Await engine.ready() now and then.';
+/** Node frees a pass only when the event loop turns, and each takes about 800 bytes until then. */
+const MOST_PASSES_PER_TURN = 262_144;
+const TIMED_COARSELY =
+  'In a long loop that never let the event loop turn, later kernels were timed together ' +
+  'and transfers not at all, to bound memory. Await engine.ready() every thousand commands or so.';
+const TRANSFERS_UNTIMED = 'Metal has no timestamps around transfers, so their times are unknown.';
 
 /** Turns commands into WebGPU calls, one command buffer at a time. */
 export class Encoder {
@@ -20,10 +22,10 @@ export class Encoder {
   private readonly arena: Arena;
   private readonly timer: GpuTimer | null;
   private readonly timesEachKernel: boolean;
+  private readonly timesTransfers: boolean;
   private encoder: GPUCommandEncoder | null = null;
   private pass: GPUComputePassEncoder | null = null;
   private passesThisTurn = 0;
-  private hasKeptPassOpen = false;
   private pipelineInPass: GPUComputePipeline | null = null;
   private readonly groupsInPass: (GPUBindGroup | null)[];
   private readonly timed: QueryPair[] = [];
@@ -34,6 +36,9 @@ export class Encoder {
     this.arena = arena;
     this.timer = timer;
     this.timesEachKernel = timer !== null && context.facts.settings.timing === 'kernel';
+    // Metal orders passes and transfers only by the memory that they share, and an empty pass shares none.
+    this.timesTransfers = timer !== null && context.facts.adapter.backend !== 'metal';
+    if (timer !== null && !this.timesTransfers) this.noteLack(TRANSFERS_UNTIMED);
     this.groupsInPass = Array.from({ length: context.facts.limits.maxBindGroups }, () => null);
   }
 
@@ -46,10 +51,10 @@ export class Encoder {
     return bytes <= this.arena.freeBytes;
   }
 
-  /** Returns `CommandFlag.startsPass` or 0. */
-  encode(command: Command, row: number): number {
-    if (command.kind === CommandKind.kernel) return this.dispatch(command, row);
-    if (command.bytes > 0) this.transfer(command, row);
+  /** `flags` are the command's barriers. Returns `CommandFlag.startsPass` or 0. */
+  encode(command: Command, row: number, flags: number): number {
+    if (command.kind === CommandKind.kernel) return this.dispatch(command, row, flags);
+    if (command.bytes > 0) this.transfer(command, row, flags);
     return 0;
   }
 
@@ -58,15 +63,9 @@ export class Encoder {
     this.outsidePass().clearBuffer(memoryOf(buffer), 0, buffer.boundBytes);
   }
 
-  /**
-   * Ends the pass, unless the program has not yielded for so long that its passes would pile up without bound.
-   * The result is the same, since WebGPU also orders the dispatches inside a pass.
-   */
+  /** Dawn orders dependent dispatches inside a pass just as between passes, so only a timed pass has to end. */
   barrier(): void {
-    if (this.timer !== null || this.passesThisTurn < MOST_PASSES_PER_TURN) return this.endPass();
-    if (!this.hasKeptPassOpen)
-      this.context.log.note({ type: 'lack', topic: 'barriers', message: KEPT_PASS_OPEN });
-    this.hasKeptPassOpen = true;
+    if (this.timer !== null && this.mayTimeFinely) this.endPass();
   }
 
   /** Destroying a buffer would spoil the open command buffer, should that use it. */
@@ -75,7 +74,8 @@ export class Encoder {
     else this.doomed.push(buffer);
   }
 
-  submit(): void {
+  /** Returns the queries of its last timed command. */
+  submit(): QueryPair | undefined {
     const { device, log } = this.context;
     const commands = this.outsidePass().finish();
     this.encoder = null;
@@ -83,15 +83,20 @@ export class Encoder {
     this.arena.upload(device.queue);
     const submittedUs = log.nowUs();
     device.queue.submit([commands]);
-    for (const pair of this.timed.splice(0))
-      this.timer!.submitted(pair, pair.command, pair.flags, submittedUs);
+    const timed = this.timed.splice(0);
+    for (const pair of timed) this.timer!.submitted(pair, pair.command, pair.flags, submittedUs);
     for (const buffer of this.doomed.splice(0)) buffer.destroy();
+    return timed.at(-1);
   }
 
-  private dispatch(command: Command, row: number): number {
-    const startsPass = this.pass === null || this.timesEachKernel;
-    if (startsPass) this.beginPass(row);
-    else if (this.timer !== null) this.timed.at(-1)!.flags = CommandFlag.timesWholePass;
+  private get mayTimeFinely(): boolean {
+    return this.passesThisTurn < MOST_PASSES_PER_TURN;
+  }
+
+  private dispatch(command: Command, row: number, flags: number): number {
+    const startsPass = this.pass === null || (this.timesEachKernel && this.mayTimeFinely);
+    if (startsPass) this.beginPass(row, flags);
+    else if (this.timer !== null) this.timed.at(-1)!.flags |= CommandFlag.timesWholePass;
     const pass = this.pass!;
     const { pipeline, groups, kernel } = command.program!;
     if (pipeline !== this.pipelineInPass) pass.setPipeline((this.pipelineInPass = pipeline));
@@ -115,25 +120,27 @@ export class Encoder {
     return startsPass ? CommandFlag.startsPass : 0;
   }
 
-  private beginPass(row: number): void {
+  private beginPass(row: number, flags: number): void {
     const encoder = this.outsidePass();
-    this.pass =
-      this.timer === null
-        ? encoder.beginComputePass()
-        : encoder.beginComputePass({ timestampWrites: this.pairFor(row) });
-    if (this.passesThisTurn++ === 0) setImmediate(() => (this.passesThisTurn = 0));
+    this.pass = this.timer === null ? encoder.beginComputePass() : this.timedPass(this.pairFor(row, flags));
     this.pipelineInPass = null;
     this.groupsInPass.fill(null);
   }
 
-  private transfer(command: Command, row: number): void {
+  private timedPass(timestampWrites: GPUComputePassTimestampWrites): GPUComputePassEncoder {
+    if (this.passesThisTurn++ === 0) setImmediate(() => (this.passesThisTurn = 0));
+    if (this.passesThisTurn === MOST_PASSES_PER_TURN) this.noteLack(TIMED_COARSELY);
+    return this.encoder!.beginComputePass({ timestampWrites });
+  }
+
+  private transfer(command: Command, row: number, flags: number): void {
     const encoder = this.outsidePass();
-    if (this.timer === null) return this.move(command, encoder);
+    if (!this.timesTransfers || !this.mayTimeFinely) return this.move(command, encoder);
     // Timestamps exist only at pass boundaries, so a transfer is timed between two empty passes.
-    const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = this.pairFor(row);
-    encoder.beginComputePass({ timestampWrites: { querySet, beginningOfPassWriteIndex } }).end();
+    const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = this.pairFor(row, flags);
+    this.timedPass({ querySet, beginningOfPassWriteIndex }).end();
     this.move(command, encoder);
-    encoder.beginComputePass({ timestampWrites: { querySet, endOfPassWriteIndex } }).end();
+    this.timedPass({ querySet, endOfPassWriteIndex }).end();
   }
 
   private move(command: Command, encoder: GPUCommandEncoder): void {
@@ -152,12 +159,16 @@ export class Encoder {
     }
   }
 
-  private pairFor(row: number): QueryPair {
+  private pairFor(row: number, flags: number): QueryPair {
     const pair = this.timer!.take();
     pair.command = row;
-    pair.flags = 0;
+    pair.flags = flags;
     this.timed.push(pair);
     return pair;
+  }
+
+  private noteLack(message: string): void {
+    this.context.log.note({ type: 'lack', topic: 'times', message });
   }
 
   private endPass(): void {

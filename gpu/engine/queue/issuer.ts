@@ -1,6 +1,6 @@
 import { CommandFlag, CommandKind, NO_ROW, TrackKind } from '../../../trace/model/kinds.ts';
 import { Access, HazardTracker } from '../../../trace/rules/hazards.ts';
-import { type BarrierRule, runtimeBarrierRule, Use } from '../../../trace/rules/runtime-barriers.ts';
+import { type BarrierRule, FRESH, runtimeBarrierRule, Use } from '../../../trace/rules/runtime-barriers.ts';
 import { StampRule } from '../../../trace/rules/stamp-rule.ts';
 import { outcomeOf } from '../events.ts';
 import type { Arena } from './arena.ts';
@@ -8,6 +8,8 @@ import type { Command } from './command.ts';
 import type { DeviceContext } from './device-context.ts';
 import type { Encoder } from './encoder.ts';
 import type { Submissions } from './submissions.ts';
+
+const TRANSFER_WRITE = Use.write | Use.copyTarget;
 
 /**
  * Gives each command its place on the queue: its edges, barrier, stamp, encoding and row.
@@ -51,8 +53,8 @@ export class Issuer {
     }
     const error = (command.error ??= inheritedError(command));
     this.updateBuffers(command);
-    if (error === null) flags |= this.modelRuntimeBarrier(command) | encoder.encode(command, row);
-    else flags |= CommandFlag.failed;
+    flags |= error === null ? this.modelRuntimeBarrier(command) : CommandFlag.failed;
+    if (error === null) flags |= encoder.encode(command, row, flags);
     if (command.kind === CommandKind.upload && command.staging !== null)
       encoder.destroyWhenSafe(command.staging);
 
@@ -86,9 +88,10 @@ export class Issuer {
       }
       const memory = buffer.allocation.value;
       const isFilled = isWritten && command.fills(buffer);
-      if (buffer.needsClear && !isFilled) {
+      // Even an empty buffer binds as one word.
+      if (buffer.needsClear && !(isFilled && buffer.bytes > 0)) {
         this.encoder.zero(buffer);
-        this.runtimeRule?.(memory, Use.write);
+        this.runtimeRule?.(memory, TRANSFER_WRITE, this.submissions.submitCount);
       }
       buffer.needsClear = false;
       memory.wasUsed = true;
@@ -100,16 +103,15 @@ export class Issuer {
   private modelRuntimeBarrier({ program, buffers, accesses, values, operandCount, kind }: Command): number {
     const rule = this.runtimeRule;
     if (rule === null) return 0;
+    const { submitCount } = this.submissions;
     // A readback also writes its staging buffer.
-    let hasBarrier = kind === CommandKind.readback && rule({ barrierState: Use.write }, Use.write);
+    let hasBarrier =
+      kind === CommandKind.readback && rule({ barrierState: FRESH, isMappable: true }, TRANSFER_WRITE);
     for (let operand = 0; operand < operandCount; operand++) {
       const memory = values[operand] === null ? buffers[operand]?.allocation!.value : this.arena;
-      const isWrite =
-        program === null
-          ? accesses[operand] === Access.write
-          : program.kernel.bindings[operand].type === 'storage';
-      const read = program === null ? Use.copySource : Use.computeRead;
-      if (memory !== undefined && rule(memory, isWrite ? Use.write : read)) hasBarrier = true;
+      const transferUse = accesses[operand] === Access.write ? TRANSFER_WRITE : Use.copySource;
+      const use = program === null ? transferUse : program.uses[operand];
+      if (memory !== undefined && rule(memory, use, submitCount)) hasBarrier = true;
     }
     return hasBarrier ? CommandFlag.runtimeBarrier : 0;
   }

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../../trace/model/user-error.ts';
+import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import { CacheCore } from '../../caches/cache-core.ts';
 import { describeCache } from '../../caches/cache-description.ts';
 import { COMPUTE_STAGE } from '../../device/buffer-usage.ts';
@@ -9,6 +10,11 @@ import type { DeviceContext } from './device-context.ts';
 import { kernelKey, reflectKernel } from './reflect-kernel.ts';
 
 const TYPE_LETTERS = { uniform: 'u', 'read-only-storage': 'r', storage: 'w' };
+const TYPE_USES = {
+  uniform: Use.computeRead | Use.uniform,
+  'read-only-storage': Use.computeRead,
+  storage: Use.write,
+};
 const WGSL_POSITION = /:(\d+):(\d+) error: (.*)/;
 
 export interface GroupLayout {
@@ -28,6 +34,8 @@ export interface Program {
   readonly groups: readonly GroupLayout[];
   /** Its row in `programs`. */
   readonly row: number;
+  /** For each binding, its `Use` as Dawn sees it. */
+  readonly uses: readonly number[];
   /** For each binding, the smallest size that the device has accepted. */
   readonly provenBytes: number[];
 }
@@ -90,7 +98,8 @@ export class Pipelines {
     check();
     const row = this.record(kernel, location);
     log.compiled(row, kernel.name, startUs, location);
-    return { kernel, pipeline, groups, row, provenBytes: kernel.bindings.map(() => Infinity) };
+    const uses = kernel.bindings.map(({ type }) => TYPE_USES[type]);
+    return { kernel, pipeline, groups, row, uses, provenBytes: kernel.bindings.map(() => Infinity) };
   }
 
   /** Explicit layouts, since `auto` allows neither dynamic offsets nor bind groups shared between kernels. */

@@ -1,17 +1,25 @@
 import { TrackKind } from '../../../trace/model/kinds.ts';
 import { messageOf, UserError } from '../../../trace/model/user-error.ts';
+import { Pacer } from '../../device/pacer.ts';
+import type { Reading } from '../../timing/gpu-clock.ts';
 import type { Outcome } from '../events.ts';
 import type { DeviceContext } from './device-context.ts';
 import type { Encoder } from './encoder.ts';
-import { Pacer } from './pacer.ts';
+import { Fence } from './fence.ts';
 import type { TimeReader } from './time-reader.ts';
 
 /** Few enough that the device starts early, and enough that the submit costs little for each. */
 const COMMANDS_PER_SUBMIT = 512;
 const STAGED_BYTES_PER_SUBMIT = 16 * 2 ** 20;
+/** The host gets at most two fences ahead of the device, which bounds the queries and staging memory in flight. */
+const COMMANDS_PER_FENCE = 16_384;
+const STAGED_BYTES_PER_FENCE = 256 * 2 ** 20;
 
 export interface Submission extends Outcome {
   commands: number;
+  /** When the call to submit it returned. */
+  submittedUs: number;
+  lastTimed: Reading | undefined;
 }
 
 export interface SubmissionListener {
@@ -25,6 +33,7 @@ export class Submissions {
   open: Submission = newSubmission();
   /** Commands encoded or submitted, and not known to be finished. */
   inFlight = 0;
+  submitCount = 0;
   private readonly context: DeviceContext;
   private readonly encoder: Encoder;
   private readonly times: TimeReader | null;
@@ -33,6 +42,10 @@ export class Submissions {
   private readonly running = new Set<Submission>();
   private readonly commandsPerSubmit: number;
   private readonly counterTrack: number;
+  private readonly fence: Fence;
+  private beforeFence: Submission[] = [];
+  private commandsSinceFence = 0;
+  private stagedBytesSinceFence = 0;
 
   constructor(
     context: DeviceContext,
@@ -44,6 +57,7 @@ export class Submissions {
     this.encoder = encoder;
     this.times = times;
     this.listener = listener;
+    this.fence = new Fence(context);
     const { settings, adapter } = context.facts;
     // With two submits inside the limit, the device works on one while the host fills the other.
     this.commandsPerSubmit = Math.min(COMMANDS_PER_SUBMIT, Math.ceil(settings.inFlightLimit / 2));
@@ -66,20 +80,32 @@ export class Submissions {
     const startUs = log.nowUs();
     this.open = newSubmission();
     this.running.add(submission);
-    this.encoder.submit();
+    this.submitCount++;
+    this.commandsSinceFence += submission.commands;
+    this.stagedBytesSinceFence += this.encoder.stagedBytes;
+    submission.lastTimed = this.encoder.submit();
     const fault = faults.take();
     device.queue.onSubmittedWorkDone().then(
-      () => this.end(submission),
+      () => {
+        this.end(submission);
+        this.listener.onSubmissionDone();
+      },
       (error: unknown) =>
         this.listener.onDeviceBroken(new UserError(`The GPU device was lost: ${messageOf(error)}`)),
     );
     this.pacer.wake();
     this.times?.afterSubmit();
-    const endUs = log.nowUs();
+    const endUs = (submission.submittedUs = log.nowUs());
     this.recordInFlight(endUs);
     log.submitted(startUs, endUs);
     // Every command was checked alone, so this is the device's fault, and no buffer can be trusted now.
     if (fault !== null) this.listener.onDeviceBroken(new UserError(`The device refused a submit: ${fault}`));
+    else if (
+      this.commandsSinceFence >= COMMANDS_PER_FENCE ||
+      this.stagedBytesSinceFence >= STAGED_BYTES_PER_FENCE
+    ) {
+      this.moveFence();
+    }
   }
 
   failAll(error: Error): void {
@@ -89,15 +115,25 @@ export class Submissions {
     this.inFlight = 0;
   }
 
+  private moveFence(): void {
+    if (this.fence.wait()) for (const submission of this.beforeFence) this.end(submission);
+    this.times?.readArrived();
+    this.fence.place();
+    this.beforeFence = [...this.running];
+    this.commandsSinceFence = this.stagedBytesSinceFence = 0;
+  }
+
   private end(submission: Submission): void {
     if (!this.running.delete(submission)) return;
     submission.isDone = true;
     this.inFlight -= submission.commands;
     const { log } = this.context;
     const nowUs = log.nowUs();
+    const { lastTimed, submittedUs } = submission;
+    // Its queries may have been read already, and given to later work.
+    if (lastTimed !== undefined && lastTimed.submittedUs <= submittedUs) lastTimed.finishedUs = nowUs;
     this.recordInFlight(nowUs);
     log.commit(nowUs);
-    this.listener.onSubmissionDone();
   }
 
   private recordInFlight(timeUs: number): void {
@@ -107,5 +143,5 @@ export class Submissions {
 }
 
 function newSubmission(): Submission {
-  return { isDone: false, error: null, commands: 0 };
+  return { isDone: false, error: null, commands: 0, submittedUs: NaN, lastTimed: undefined };
 }

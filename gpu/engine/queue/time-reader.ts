@@ -1,22 +1,26 @@
-import { pumpEvents } from '../../capture/node/event-pump.ts';
+import { type DawnPoll, nap } from '../../device/dawn-poll.ts';
 import type { GpuTimer } from '../../timing/gpu-timer.ts';
 import { PAIRS_PER_SET } from '../../timing/query-pool.ts';
+import type { DeviceContext } from './device-context.ts';
 import type { DeviceLog } from './device-log.ts';
 
 /** Reading times costs a submit of its own, so small submits share one. */
 const INTERVAL_MS = 10;
 const OVERDUE_US = 30_000;
+const EXIT_NAP_MS = 1;
 
 /** Decides when the device's times are read. */
 export class TimeReader {
   private readonly timer: GpuTimer;
   private readonly log: DeviceLog;
+  private readonly poll: DawnPoll;
   private timeout: NodeJS.Timeout | undefined;
   private overdueUs = Infinity;
 
-  constructor(timer: GpuTimer, log: DeviceLog) {
+  constructor(timer: GpuTimer, { log, poll }: DeviceContext) {
     this.timer = timer;
     this.log = log;
+    this.poll = poll;
   }
 
   afterSubmit(): void {
@@ -31,12 +35,17 @@ export class TimeReader {
     }, INTERVAL_MS);
   }
 
-  /** Keeps the live view moving while a program lets no timer run. Call it between calls: it may flush the log. */
+  /** Keeps the live view moving while a program lets no timer run. */
   keepUp(nowUs: number): void {
     if (nowUs < this.overdueUs) return;
     this.overdueUs = nowUs + OVERDUE_US;
     this.timer.resolve();
-    pumpEvents();
+    this.readArrived();
+  }
+
+  /** Writes the times that the device has ready, which frees their queries. */
+  readArrived(): void {
+    this.poll.run();
     this.timer.readMapped();
   }
 
@@ -47,6 +56,9 @@ export class TimeReader {
 
   /** For a process that is exiting. */
   finishNow(): void {
-    this.timer.finishNow(pumpEvents);
+    this.timer.finishNow(() => {
+      nap(EXIT_NAP_MS);
+      this.poll.run();
+    });
   }
 }

@@ -1,11 +1,11 @@
+import { nap } from './dawn-poll.ts';
+
 /** A turn of the event loop that takes longer than this did some real work. */
 const EMPTY_TURN_MS = 0.15;
-const SHORTEST_NAP_MS = 0.05;
-const LONGEST_NAP_MS = 1;
+/** Windows rounds a nap up to its timer's period. */
+const [SHORTEST_NAP_MS, LONGEST_NAP_MS] = process.platform === 'win32' ? [15, 15] : [0.05, 1];
 /** A nap is this share of the wait so far, which bounds what it can add to the wait. */
 const NAP_SHARE = 1 / 24;
-
-const neverChanges = new Int32Array(new SharedArrayBuffer(4));
 
 /**
  * Dawn polls on every turn of the event loop while it has work, which takes a whole core, and a software
@@ -24,8 +24,7 @@ export class Pacer {
   /** Call when there is new work, after which more may well follow. */
   wake(): void {
     this.lastTurnMs = 0;
-    // Windows rounds a nap up to 16 ms.
-    if (this.isRunning || process.platform === 'win32') return;
+    if (this.isRunning) return;
     this.isRunning = true;
     setImmediate(this.turn);
   }
@@ -36,7 +35,7 @@ export class Pacer {
     const nowMs = performance.now();
     if (nowMs - this.lastTurnMs > EMPTY_TURN_MS) this.quietSinceMs = nowMs;
     const napMs = Math.min(LONGEST_NAP_MS, (nowMs - this.quietSinceMs) * NAP_SHARE);
-    if (napMs >= SHORTEST_NAP_MS) Atomics.wait(neverChanges, 0, 0, napMs);
+    if (napMs >= SHORTEST_NAP_MS) nap(napMs);
     this.lastTurnMs = performance.now();
     setImmediate(this.turn);
   };
