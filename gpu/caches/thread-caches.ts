@@ -15,7 +15,7 @@ import type { CacheHost, CacheLife } from './cache-life.ts';
 import type { CacheStore, Made } from './cache-store.ts';
 import { DEFAULT_TAKE_AND_RETURN_CAPACITY, TakeAndReturnCache } from './take-and-return-cache.ts';
 
-const SCRATCH_CACHE = 'scratch';
+const SCRATCH_CACHE = 'thread scratch';
 /** The recording knows a cache by its name alone. */
 const ENGINE_CACHES = [SCRATCH_CACHE, 'pipelines', 'bind groups', 'buffer pool', 'readback buffers'];
 const CACHE_OPTIONS = ['name', 'capacity', 'dispose', 'holds', 'shared'];
