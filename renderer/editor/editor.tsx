@@ -5,6 +5,7 @@ import { keysOf, perform, tooltipOf } from '../actions/commands.ts';
 import { useUi } from '../actions/ui-state.ts';
 import { download } from '../components/download.ts';
 import { IconButton } from '../components/icon-button.tsx';
+import { Notice } from '../components/notice.tsx';
 import { showError } from '../components/toast.tsx';
 import { RunOptionFields } from '../start/run-options.tsx';
 import { useSession } from '../state/index.ts';
@@ -85,15 +86,11 @@ export function Editor(): ReactElement {
         <IconButton icon={X} label="Close the editor" onClick={() => perform('editor')} />
       </div>
       {offered !== null && (
-        <div className="notice warning" role="alert">
-          <p className="spacer">Replace your text with the example?</p>
-          <button type="button" className="link" onClick={() => answer(true)}>
-            Replace
-          </button>
-          <button type="button" className="link" onClick={() => answer(false)}>
-            Keep mine
-          </button>
-        </div>
+        <Notice
+          tone="warning"
+          text="Replace your text with the example?"
+          actions={{ Replace: () => answer(true), 'Keep mine': () => answer(false) }}
+        />
       )}
       <div className="editor-text" ref={parent} />
       <RunOptionFields />

@@ -7,6 +7,7 @@ import { Figure } from '../components/figure.tsx';
 import { SeverityIcon } from '../components/severity-icon.tsx';
 import { useAnalysis } from '../state/index.ts';
 import { headlineFigures } from './headline-figures.ts';
+import './headline.css';
 
 const SHOWN_FINDINGS = 2;
 

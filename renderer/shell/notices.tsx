@@ -1,5 +1,4 @@
-import { OctagonAlert, TriangleAlert } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { RunState } from '../../main/protocol/types.ts';
 import { plural } from '../../trace/format/plural.ts';
@@ -8,28 +7,8 @@ import { isComplete } from '../../trace/model/trace.ts';
 import { perform } from '../actions/commands.ts';
 import { useUpload } from '../actions/open.ts';
 import { showDialog, showTab } from '../actions/ui-state.ts';
-import { isLive, type LoadedRun, useAnalysis, useRuns, useSession } from '../state/index.ts';
-import { hasNoEvents } from '../views/has-no-events.ts';
-
-interface NoticeProps {
-  tone: 'danger' | 'warning';
-  action?: [label: string, perform: () => void];
-  children: ReactNode;
-}
-
-function Notice({ tone, action, children }: NoticeProps): ReactElement {
-  return (
-    <div className={`notice ${tone}`} role="alert">
-      {tone === 'danger' ? <OctagonAlert /> : <TriangleAlert />}
-      <p>{children}</p>
-      {action && (
-        <button type="button" className="link" onClick={action[1]}>
-          {action[0]}
-        </button>
-      )}
-    </div>
-  );
-}
+import { Notice } from '../components/notice.tsx';
+import { hasNoEvents, isLive, type LoadedRun, useAnalysis, useRuns, useSession } from '../state/index.ts';
 
 interface ProgressProps {
   label: string;
@@ -92,25 +71,24 @@ function RunNotices({ run }: { run: RunState }): ReactElement {
     })),
   );
   const analysisError = useAnalysis(({ error }) => error);
+  const connectionError = useSession((state) => state.connectionError);
   const error = run.error ?? readError;
   return (
     <>
-      {error && (
+      {error && error !== connectionError && (
         <Notice
           tone="danger"
-          action={run.outputChunks > 0 ? ['Show output', () => showTab('Output')] : undefined}
-        >
-          {error}
-        </Notice>
+          text={error}
+          actions={run.outputChunks > 0 ? { 'Show output': () => showTab('Output') } : {}}
+        />
       )}
-      {analysisError && <Notice tone="danger">The analysis failed: {analysisError}</Notice>}
+      {analysisError && <Notice tone="danger" text={`The analysis failed: ${analysisError}`} />}
       {faults && !(error && isEmpty) && (
         <Notice
           tone="warning"
-          action={hasDetails ? ['Show all', () => showDialog({ kind: 'problems' })] : undefined}
-        >
-          {faults}
-        </Notice>
+          text={faults}
+          actions={hasDetails ? { 'Show all': () => showDialog({ kind: 'problems' }) } : {}}
+        />
       )}
     </>
   );
@@ -122,7 +100,7 @@ export function Notices(): ReactElement {
   const upload = useUpload();
   return (
     <>
-      {connectionError && <Notice tone="danger">{connectionError}</Notice>}
+      {connectionError && <Notice tone="danger" text={connectionError} />}
       {run && <RunNotices run={run} />}
       {upload && (
         <Progress label={`Copying ${upload.name}`} fraction={upload.fraction} onCancel={upload.cancel} />

@@ -20,6 +20,7 @@ import { IconButton } from '../components/icon-button.tsx';
 import { isLive, useSession } from '../state/index.ts';
 import { RunIdentity } from './run-identity.tsx';
 import { ScopePicker } from './scope-picker.tsx';
+import './toolbar.css';
 
 function CommandButton({ name, icon }: { name: MenuCommand; icon: LucideIcon }): ReactElement {
   return (

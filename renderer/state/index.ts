@@ -1,6 +1,6 @@
 export { useAnalysis } from './analysis.ts';
 export { useLoading } from './loading.ts';
-export { currentTrace, type LoadedRun, useRuns, useTrace } from './runs.ts';
+export { currentTrace, hasNoEvents, type LoadedRun, useRuns, useTrace } from './runs.ts';
 export { isLive, onMenuCommand, request, useSession } from './session.ts';
 export {
   type Highlight,

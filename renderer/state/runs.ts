@@ -35,6 +35,11 @@ export function currentTrace(): Trace {
   return useRuns.getState().current?.trace ?? EMPTY_TRACE;
 }
 
+export function hasNoEvents(run: LoadedRun | null): boolean {
+  const { commands, spans, cacheEvents, counters, allocations } = run?.trace ?? EMPTY_TRACE;
+  return [commands, spans, cacheEvents, counters, allocations].every(({ count }) => count === 0);
+}
+
 /** By id, so that a run that becomes the baseline is not read again. */
 const loaded = new Map<number, LoadedRun>();
 

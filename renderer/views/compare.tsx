@@ -1,4 +1,4 @@
-import { ArrowRight, TriangleAlert } from 'lucide-react';
+import { ArrowRight } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import {
   type Change,
@@ -15,6 +15,7 @@ import { showKernel } from '../actions/kernels.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { EmptyState } from '../components/empty-state.tsx';
 import { KernelName } from '../components/kernel-name.tsx';
+import { Notice } from '../components/notice.tsx';
 import { type Column, type Unit, units } from '../components/table-model.ts';
 import { isLive, useAnalysis, useRuns, useSession } from '../state/index.ts';
 import { findingColumns } from './finding-columns.tsx';
@@ -193,10 +194,7 @@ export function CompareView(): ReactElement {
         {choose}
       </div>
       {warnings.map((warning) => (
-        <div key={warning} className="notice warning" title={warning}>
-          <TriangleAlert />
-          <p>{warning}</p>
-        </div>
+        <Notice key={warning} tone="warning" text={warning} />
       ))}
       {comparison && <Tables comparison={comparison} />}
     </>

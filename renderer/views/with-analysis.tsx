@@ -1,8 +1,7 @@
 import { type ComponentType, memo, type ReactElement } from 'react';
 import type { Analysis } from '../../trace/analysis/index.ts';
 import { EmptyState } from '../components/empty-state.tsx';
-import { currentTrace, useAnalysis, useRuns } from '../state/index.ts';
-import { hasNoEvents } from './has-no-events.ts';
+import { currentTrace, hasNoEvents, useAnalysis, useRuns } from '../state/index.ts';
 import './views.css';
 
 export interface ViewProps {

@@ -1,4 +1,4 @@
-import { type SyntheticEvent, useState } from 'react';
+import { type ReactElement, type SyntheticEvent, useState } from 'react';
 import { messageOf } from '../../trace/model/user-error.ts';
 
 interface Submission {
@@ -19,4 +19,12 @@ export function useSubmit(action: () => Promise<unknown>): Submission {
     );
   };
   return { ...state, onSubmit };
+}
+
+export function FormError({ message }: { message: string | null }): ReactElement | null {
+  return message === null ? null : (
+    <p className="form-error" role="alert">
+      {message}
+    </p>
+  );
 }
