@@ -3,9 +3,9 @@ import { formatBytes, formatDuration } from '../../trace/format/units.ts';
 import { reveal, select, setHighlight } from '../state/index.ts';
 import { useUi } from './ui-state.ts';
 
-/** Stays the same while a live run's findings are reranked. */
-export function findingKey({ rule, title, source }: Finding): string {
-  return [rule, title, source].join('\n');
+/** Stays the same while a live run's findings are reranked. Two caches can share all but their first event. */
+export function findingKey({ rule, title, source, events: [first] }: Finding): string {
+  return [rule, title, source, first?.table, first?.row].join('\n');
 }
 
 export function formatSaving({ costUs, costBytes }: Finding): string | null {

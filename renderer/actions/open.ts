@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Replies } from '../../main/protocol/types.ts';
 import { limits } from '../../trace/model/limits.ts';
 import { request, useSession } from '../state/index.ts';
 import { closeDialog, type OpenMode, showDialog, showTab } from './ui-state.ts';
@@ -13,6 +14,7 @@ export function hasNativeDialogs(): boolean {
 }
 
 export async function openPaths(paths: string[], mode: OpenMode): Promise<void> {
+  cancelUpload();
   await request('open', { paths, ...mode });
   closeDialog();
   if (mode.as === 'baseline') showTab('Compare');
@@ -27,36 +29,36 @@ export async function chooseAndOpen(mode: OpenMode): Promise<void> {
 interface Upload {
   name: string;
   fraction: number;
-  cancel: () => void;
+  controller: AbortController;
 }
 
 export const useUpload = create<Upload | null>(() => null);
 
-/** Resolves to where the host put the file, or to null if the user gave up. */
+/** Whatever is opened or run next calls this, or the upload's end would replace it. */
+export function cancelUpload(): void {
+  useUpload.getState()?.controller.abort();
+}
+
+/** Resolves to where the host put the file, or to null if the upload was cancelled. */
 async function upload(file: File, controller: AbortController): Promise<string | null> {
+  const { name, size } = file;
   let uploadId: number | null = null;
-  for (let offset = 0; !controller.signal.aborted; offset += PIECE_BYTES) {
-    useUpload.setState(
-      { name: file.name, fraction: offset / (file.size || 1), cancel: () => controller.abort() },
-      true,
-    );
+  for (let offset = 0; ; offset += PIECE_BYTES) {
+    useUpload.setState({ name, fraction: offset / (size || 1), controller }, true);
     const bytes = new Uint8Array(await file.slice(offset, offset + PIECE_BYTES).arrayBuffer());
-    const reply: { uploadId: number; path: string } = await request('upload', {
-      uploadId,
-      name: file.name,
-      bytes,
-    });
+    const reply: Replies['upload'] = await request('upload', { uploadId, name, bytes });
+    if (controller.signal.aborted) return null;
+    if (offset + PIECE_BYTES >= size) return reply.path;
     uploadId = reply.uploadId;
-    if (offset + PIECE_BYTES >= file.size && !controller.signal.aborted) return reply.path;
   }
-  return null;
 }
 
 /** Several files are logs of one run, to be joined. */
 export async function openFiles(files: File[], mode: OpenMode): Promise<void> {
-  if (files.length === 0 || useUpload.getState() !== null) return;
-  const controller = new AbortController();
+  if (files.length === 0) return;
+  cancelUpload();
   closeDialog();
+  const controller = new AbortController();
   try {
     const paths: string[] = [];
     for (const file of files) {
@@ -66,6 +68,6 @@ export async function openFiles(files: File[], mode: OpenMode): Promise<void> {
     }
     await openPaths(paths, { ...mode, follow: false });
   } finally {
-    useUpload.setState(null, true);
+    if (useUpload.getState()?.controller === controller) useUpload.setState(null, true);
   }
 }

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Params, Workload } from '../../main/protocol/types.ts';
 import { request, useSession } from '../state/index.ts';
 import { joinArguments, splitArguments } from './arguments.ts';
+import { cancelUpload } from './open.ts';
 import { closeDialog, showDialog, useUi } from './ui-state.ts';
 
 export type RunOptions = Omit<Params<'run'>, 'workload' | 'args'> & { argumentText: string };
@@ -16,9 +17,14 @@ export const useRunOptions = create<RunOptions>(() => ({
 /** The editor's text. Null until the editor has loaded it. */
 export const useDraft = create<string | null>(() => null);
 
+async function start(params: Params<'run'>): Promise<void> {
+  cancelUpload();
+  await request('run', params);
+}
+
 export async function run(workload: Workload): Promise<void> {
   const { argumentText, rerunOnSave, ...options } = useRunOptions.getState();
-  await request('run', {
+  await start({
     ...options,
     workload,
     args: splitArguments(argumentText),
@@ -32,15 +38,17 @@ export async function runWhatIsShown(): Promise<void> {
   const text = useDraft.getState();
   const previous = useSession.getState().session?.current?.request;
   if (useUi.getState().editor && text !== null) await run({ kind: 'draft', text });
-  else if (previous) await request('run', previous);
+  else if (previous) await start(previous);
   else showDialog({ kind: 'run' });
 }
 
 /** Opens on the current example, if that is what ran. */
 export function toggleEditor(): void {
-  const workload = useSession.getState().session?.current?.request?.workload;
+  const { session } = useSession.getState();
+  if (session === null) return;
+  const workload = session.current?.request?.workload;
   useUi.setState(({ editor }) => ({
-    editor: editor ? null : { from: workload?.kind === 'example' ? workload : null },
+    editor: editor ? null : { exampleId: workload?.kind === 'example' ? workload.id : null },
   }));
 }
 

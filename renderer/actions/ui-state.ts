@@ -23,8 +23,8 @@ export type DialogRequest =
 interface UiStore {
   tab: TabName;
   dialog: DialogRequest | null;
-  /** Null while the editor is closed. `from` is the example or script to load into it. */
-  editor: { from: Params<'workloadText'>['workload'] | null } | null;
+  /** Null while the editor is closed. A new object each time that an example is to be loaded into it. */
+  editor: { exampleId: string | null } | null;
   showsInspector: boolean;
   /** The finding that the inspector shows, by `findingKey`. Null for the top one. */
   finding: string | null;
@@ -48,6 +48,10 @@ export function showTab(tab: TabName): void {
 
 export function showDialog(dialog: DialogRequest): void {
   useUi.setState({ dialog });
+}
+
+export function editExample(exampleId: string): void {
+  useUi.setState({ dialog: null, editor: { exampleId } });
 }
 
 export function closeDialog(): void {

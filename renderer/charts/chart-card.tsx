@@ -2,6 +2,7 @@ import { ImageDown } from 'lucide-react';
 import {
   type ReactElement,
   type ReactNode,
+  type RefObject,
   startTransition,
   useEffect,
   useMemo,
@@ -43,6 +44,20 @@ export function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
   );
 }
 
+interface SaveProps extends Pick<CardProps, 'title' | 'note' | 'basis'> {
+  legend: LegendEntry[];
+  /** The element that holds the chart. */
+  frame: RefObject<HTMLElement | null>;
+}
+
+export function SaveImageButton({ title, note, basis, legend, frame }: SaveProps): ReactElement {
+  const save = (): void => {
+    const svg = frame.current?.querySelector('svg');
+    if (svg) saveImage(svg, [title, note, basis].filter(Boolean).join(' · '), legend);
+  };
+  return <IconButton icon={ImageDown} label={`Save ${title} as an image`} onClick={save} />;
+}
+
 /** Draws its chart only once the card is painted and while it is on screen, which keeps tabs and live runs quick. */
 export function ChartCard({ legend = [], actions, children, ...card }: Props): ReactElement {
   const frame = useRef<HTMLDivElement>(null);
@@ -57,7 +72,8 @@ export function ChartCard({ legend = [], actions, children, ...card }: Props): R
       sizes.disconnect();
       setSize(null);
     });
-    visibility.observe(element);
+    // The whole card, so that there is a picture to save whenever its button is in sight.
+    visibility.observe(element.parentElement!);
     return () => [sizes, visibility].forEach((observer) => observer.disconnect());
   }, []);
 
@@ -70,15 +86,16 @@ export function ChartCard({ legend = [], actions, children, ...card }: Props): R
   }, [size, drawn, children]);
   const chart = useMemo(() => size && drawn?.draw(size), [drawn, size]);
 
-  const save = (): void => {
-    const svg = frame.current?.querySelector('svg');
-    if (svg) saveImage(svg, [card.title, card.note, card.basis].filter(Boolean).join(' · '), legend);
-  };
   const tools = (
     <>
-      {legend.some((entry) => entry.isModelled) && <BasisLabel basis="modelled" />}
+      {legend.some((entry) => entry.isModelled) && (
+        <>
+          <span className="basis">and</span>
+          <BasisLabel basis="modelled" />
+        </>
+      )}
       {actions}
-      <IconButton icon={ImageDown} label={`Save ${card.title} as an image`} onClick={save} />
+      <SaveImageButton {...card} legend={legend} frame={frame} />
     </>
   );
   return (

@@ -21,11 +21,13 @@ function widthOf(text: string): number {
   return ruler.measureText(text).width;
 }
 
+/** Cut in the middle, since kernel names mostly differ at their ends. */
 function fitted(label: string, widthPx: number): string {
-  if (widthOf(label) <= widthPx) return label;
-  let length = Math.ceil((label.length * widthPx) / widthOf(label));
-  while (length > 1 && widthOf(`${label.slice(0, length)}…`) > widthPx) length--;
-  return `${label.slice(0, length)}…`;
+  let shown = label;
+  for (let half = label.length >> 1; half > 0 && widthOf(shown) > widthPx; half--) {
+    shown = `${label.slice(0, half)}…${label.slice(-half)}`;
+  }
+  return shown;
 }
 
 /** Labelled bars, as many of `ranks` as fit. */
@@ -37,7 +39,7 @@ export function RankChart({
 }: { title: string; ranks: Rank[] } & ChartSize): ReactElement {
   const shown = ranks.slice(0, Math.max(1, Math.floor((height - 4) / ROW_PX)));
   const valuePx = 20 + Math.max(...shown.map(({ valueText }) => widthOf(valueText)));
-  const labelPx = Math.min((width - valuePx) * 0.62, Math.max(...shown.map(({ label }) => widthOf(label))));
+  const labelPx = Math.min((width - valuePx) * 0.72, Math.max(...shown.map(({ label }) => widthOf(label))));
   const row = ({ x, y, width: barPx, height: thickness, index }: BarShapeProps): ReactElement => {
     const rank = shown[index] as Rank | undefined;
     const middle = y + thickness / 2;

@@ -33,6 +33,14 @@ export interface XAxisSpec {
   isLogarithmic?: boolean;
 }
 
+/** A labelled vertical line. Its label is at the top and on the right, if there is room. */
+interface Marker {
+  x: number;
+  label: string;
+  hasLowLabel?: boolean;
+  prefersLeft?: boolean;
+}
+
 export interface XyChartProps {
   title: string;
   points: Point[];
@@ -41,11 +49,12 @@ export interface XyChartProps {
   x: XAxisSpec;
   /** Each value holds until the next point, and the last point only ends the one before. */
   isStepped?: boolean;
-  markers?: { x: number; label: string; hasLowLabel?: boolean }[];
+  markers?: Marker[];
   /** A click gives one point twice; a drag gives its ends, in order. */
   onPick?: (first: number, last: number) => void;
 }
 
+const CHARACTER_PX = 6.2;
 const fillOpacities = { line: 0, dashed: 0, area: 0.14, stack: 0.75 };
 const axisLook = { tickLine: false, axisLine: false, interval: 0 } as const;
 const margin = { top: 8, right: 20, bottom: 0, left: 0 };
@@ -104,13 +113,20 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
     Math.max(2, Math.min(6, Math.floor(height / 28))),
     unit,
   );
-  const yLabelPx = 18 + 6.2 * Math.max(...yTicks.map((tick) => units[unit].format(tick).length));
+  const yLabelPx = 18 + CHARACTER_PX * Math.max(...yTicks.map((tick) => units[unit].format(tick).length));
   const [low, high] = [points[0].x, points[points.length - 1].x];
-  const middle = x.isLogarithmic ? Math.sqrt(low * high) : (low + high) / 2;
   // A dashed line on top still shows a solid one with the same values.
   const dashesLast = plots.toSorted((a, b) => Number(a.shape === 'dashed') - Number(b.shape === 'dashed'));
   const drawn = useMemo(() => (isStepped ? stepEnds(points) : points), [points, isStepped]);
   const pointOf = (drawnIndex: number): number => (isStepped ? drawnIndex >> 1 : drawnIndex);
+  const scaled = x.isLogarithmic ? Math.log : Number;
+  const sideOf = ({ x, label, prefersLeft }: Marker): 'Left' | 'Right' => {
+    const plotPx = width - yLabelPx - margin.right;
+    const leftPx = (plotPx * (scaled(x) - scaled(low))) / (scaled(high) - scaled(low));
+    const labelPx = 10 + CHARACTER_PX * label.length;
+    // Recharts names the edge of the label that touches the line.
+    return (prefersLeft ? leftPx > labelPx : plotPx - leftPx < labelPx) ? 'Right' : 'Left';
+  };
   const hasRate = plots.some((plot) => plot.isRate);
 
   return (
@@ -173,20 +189,20 @@ export function XyChart(props: XyChartProps & ChartSize): ReactElement {
           strokeDasharray={shape === 'dashed' ? '4 3' : undefined}
           fill={colour}
           fillOpacity={fillOpacities[shape]}
-          connectNulls
+          connectNulls={!isStepped}
           activeDot={false}
           isAnimationActive={false}
         />
       ))}
-      {markers.map(({ x, label, hasLowLabel }, index) => (
+      {markers.map((marker, index) => (
         <ReferenceLine
-          key={label}
-          x={x}
+          key={marker.label}
+          x={marker.x}
           stroke="var(--text-muted)"
           strokeDasharray="2 2"
           label={{
-            value: label,
-            position: `inside${hasLowLabel ? 'Bottom' : 'Top'}${x > middle ? 'Right' : 'Left'}`,
+            value: marker.label,
+            position: `inside${marker.hasLowLabel ? 'Bottom' : 'Top'}${sideOf(marker)}`,
             dy: 14 * index,
           }}
         />

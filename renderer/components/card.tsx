@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode, Ref } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { type Basis, BasisLabel } from './basis.tsx';
 import './card.css';
 
@@ -11,13 +11,12 @@ export interface CardProps {
   /** Its name in the parent's `grid-template-areas`. */
   area?: string;
   children?: ReactNode;
-  ref?: Ref<HTMLElement>;
 }
 
 /** One titled cell of a `.card-grid`. */
-export function Card({ title, basis, note, actions, area, children, ref }: CardProps): ReactElement {
+export function Card({ title, basis, note, actions, area, children }: CardProps): ReactElement {
   return (
-    <section className="card" aria-label={title} style={{ gridArea: area }} ref={ref}>
+    <section className="card" aria-label={title} style={{ gridArea: area }}>
       <header>
         <h2>{title}</h2>
         <span className="card-note muted truncate" title={note}>

@@ -1,6 +1,15 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, Copy } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useId, useMemo, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { plural } from '../../trace/format/plural.ts';
 import { UNKNOWN } from '../../trace/format/units.ts';
 import { Card, type CardProps } from './card.tsx';
@@ -52,6 +61,12 @@ export function DataTable<Row>(props: Props<Row>): ReactElement {
   });
   const items = virtualizer.getVirtualItems();
 
+  // Only when the selection changes: a live run that reorders the rows must not move the table.
+  const scrollToCurrent = useEffectEvent(() => {
+    if (current >= 0) virtualizer.scrollToIndex(current);
+  });
+  useEffect(() => scrollToCurrent(), [currentKey]);
+
   const select = (row: Row): void => {
     setOwnKey(keyOf(row));
     onSelect?.(row);
@@ -63,9 +78,7 @@ export function DataTable<Row>(props: Props<Row>): ReactElement {
     const wanted = rowAfterKey(event.key, current, rows.length);
     if (wanted === undefined) return;
     event.preventDefault();
-    const index = Math.max(0, Math.min(rows.length - 1, wanted));
-    virtualizer.scrollToIndex(index);
-    select(rows[index]);
+    select(rows[Math.max(0, Math.min(rows.length - 1, wanted))]);
   };
 
   const widths = columns.map(({ widthPx, unit }) => widthPx ?? (unit && NUMBER_PX));

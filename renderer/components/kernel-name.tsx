@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { shortName } from '../../trace/format/short-name.ts';
 import { kernelColour } from '../theme/palette.ts';
+import { LongText } from './long-text.tsx';
 
 export function Swatch({ colour }: { colour: string }): ReactElement {
   return <span className="swatch" style={{ background: colour }} />;
@@ -11,7 +12,7 @@ export function KernelName({ name, colour }: { name: string; colour?: string }):
   return (
     <span className="named" title={name}>
       <Swatch colour={colour ?? kernelColour(name)} />
-      <span className="truncate">{shortName(name)}</span>
+      <LongText text={shortName(name)} />
     </span>
   );
 }

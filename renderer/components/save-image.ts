@@ -101,12 +101,7 @@ export function saveImage(
 
     const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
     if (png === null) throw new Error('The picture is too large to save.');
-    download(
-      png,
-      `${title
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu)
-        ?.join('-')}.png`,
-    );
+    const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu)!;
+    download(png, `${words.join('-')}.png`);
   });
 }

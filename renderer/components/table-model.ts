@@ -16,6 +16,8 @@ export interface Column<Row> {
   title: string;
   /** What is sorted, filtered and copied. Null is unknown. */
   value: (row: Row) => Value;
+  /** What is sorted instead, where the cell shows something other than its value. */
+  sortBy?: (row: Row) => Value;
   /** Makes it a column of numbers. */
   unit?: Unit;
   /** Shown for null, where that means "does not apply" and not "unknown". */
@@ -28,6 +30,12 @@ export interface Column<Row> {
 export interface Sort {
   title: string;
   descending: boolean;
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+function compareValues(a: string | number, b: string | number): number {
+  return typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(`${a}`, `${b}`);
 }
 
 /** The rows whose text holds every word of the filter, with unknown values last in either direction. */
@@ -50,11 +58,13 @@ export function arrangeRows<Row>(
   const column = columns.find(({ title }) => title === sort?.title);
   if (column === undefined) return kept;
   const direction = sort?.descending ? -1 : 1;
-  return kept.toSorted((first, second) => {
-    const [a, b] = [column.value(first), column.value(second)];
-    if (a === null || b === null) return Number(a === null) - Number(b === null);
-    return direction * (a < b ? -1 : Number(a > b));
-  });
+  const keyOf = column.sortBy ?? column.value;
+  return kept
+    .map((row) => ({ row, key: keyOf(row) }))
+    .sort(({ key: a }, { key: b }) =>
+      a === null || b === null ? Number(a === null) - Number(b === null) : direction * compareValues(a, b),
+    )
+    .map(({ row }) => row);
 }
 
 function spreadsheetCell(value: Value): string {

@@ -1,36 +1,43 @@
-import type { Params } from '../../main/protocol/types.ts';
+import { messageOf } from '../../trace/model/user-error.ts';
 import { useDraft } from '../actions/run.ts';
 import { showError } from '../components/toast.tsx';
 import { request, useSession } from '../state/index.ts';
 
 let isSaving = false;
+let isSaved = true;
 
 async function saveUntilCurrent(): Promise<void> {
-  let saved: string | null = null;
-  for (let text = useDraft.getState(); text !== null && text !== saved; text = useDraft.getState()) {
+  while (!isSaved) {
+    const text = useDraft.getState()!;
     await request('saveDraft', { text });
-    saved = text;
+    isSaved = text === useDraft.getState();
   }
 }
 
 /** Every change goes to the host's disk at once, so that a crash loses nothing. */
 export function setDraft(text: string): void {
   useDraft.setState(text, true);
+  isSaved = false;
   if (isSaving) return;
   isSaving = true;
   saveUntilCurrent()
-    .catch(showError)
+    .catch((error: unknown) =>
+      showError(new Error(`Your text is not saved. Keep it with “Save as a file”.\n${messageOf(error)}`)),
+    )
     .finally(() => (isSaving = false));
 }
 
-export async function textOf(workload: Params<'workloadText'>['workload']): Promise<string> {
-  return (await request('workloadText', { workload })).replaceAll('\r\n', '\n');
+// Not on the desktop, where Electron would refuse to close the window without saying why.
+addEventListener('beforeunload', (event) => {
+  if (!isSaved && useSession.getState().session?.host === 'server') event.preventDefault();
+});
+
+export async function exampleText(id: string): Promise<string> {
+  return (await request('workloadText', { workload: { kind: 'example', id } })).replaceAll('\r\n', '\n');
 }
 
 function exampleTexts(): Promise<string[]> {
-  return Promise.all(
-    useSession.getState().session!.examples.map(({ id }) => textOf({ kind: 'example', id })),
-  );
+  return Promise.all(useSession.getState().session!.examples.map(({ id }) => exampleText(id)));
 }
 
 /** The text as it was left, or the first example. */

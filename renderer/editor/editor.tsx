@@ -2,7 +2,7 @@ import type { EditorView } from '@codemirror/view';
 import { Download, Play, X } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { keysOf, perform, tooltipOf } from '../actions/commands.ts';
-import { useUi } from '../actions/ui-state.ts';
+import { editExample, useUi } from '../actions/ui-state.ts';
 import { download } from '../components/download.ts';
 import { IconButton } from '../components/icon-button.tsx';
 import { Notice } from '../components/notice.tsx';
@@ -10,13 +10,13 @@ import { showError } from '../components/toast.tsx';
 import { RunOptionFields } from '../start/run-options.tsx';
 import { useSession } from '../state/index.ts';
 import { createEditor, replaceText } from './code-editor.ts';
-import { isOwnWork, loadDraft, setDraft, textOf } from './draft.ts';
+import { exampleText, isOwnWork, loadDraft, setDraft } from './draft.ts';
 import { useRunMarks } from './use-run-marks.ts';
 import './editor.css';
 
 export function Editor(): ReactElement {
   const examples = useSession(({ session }) => session!.examples);
-  const from = useUi(({ editor }) => editor?.from);
+  const asked = useUi(({ editor }) => editor);
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView | null>(null);
   /** Text that waits for the user to agree to losing theirs. */
@@ -34,12 +34,15 @@ export function Editor(): ReactElement {
   }, []);
 
   useEffect(() => {
-    if (!view || !from) return;
-    Promise.all([textOf(from), isOwnWork(view.state.doc.toString())]).then(([text, wouldLoseWork]) => {
-      if (wouldLoseWork) setOffered(text);
-      else replaceText(view, text);
-    }, showError);
-  }, [view, from]);
+    if (!view || !asked?.exampleId) return;
+    Promise.all([exampleText(asked.exampleId), isOwnWork(view.state.doc.toString())]).then(
+      ([text, wouldLoseWork]) => {
+        if (wouldLoseWork) setOffered(text);
+        else replaceText(view, text);
+      },
+      showError,
+    );
+  }, [view, asked]);
 
   useRunMarks(view);
 
@@ -55,9 +58,7 @@ export function Editor(): ReactElement {
           className="input"
           aria-label="Start from an example"
           value=""
-          onChange={({ target }) =>
-            useUi.setState({ editor: { from: { kind: 'example', id: target.value } } })
-          }
+          onChange={({ target }) => editExample(target.value)}
         >
           <option value="" disabled>
             Start from an example…

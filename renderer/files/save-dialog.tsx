@@ -22,6 +22,12 @@ export function SaveDialog({ run, isExport }: { run: RunState; isExport: boolean
     if (hasNativeDialogs()) await saveThroughNativeDialog(run, format);
     else if (!(await saveTo(run, path, format, isTaken))) setTakenPath(path);
   });
+  const chooseFormat = (choice: SaveFormat): void => {
+    const { ending } = saveFormats[format];
+    if (typedPath?.endsWith(ending))
+      setTypedPath(typedPath.slice(0, -ending.length) + saveFormats[choice].ending);
+    setFormat(choice);
+  };
   const verb = isExport ? 'Export' : 'Save';
 
   return (
@@ -35,7 +41,7 @@ export function SaveDialog({ run, isExport }: { run: RunState; isExport: boolean
                   type="radio"
                   name="format"
                   checked={choice === format}
-                  onChange={() => setFormat(choice)}
+                  onChange={() => chooseFormat(choice)}
                 />
                 <span>{saveFormats[choice].label}</span>
                 <span className="muted">{saveFormats[choice].description}</span>

@@ -52,6 +52,9 @@ function Links({
           Show {links.length - FIRST_LINKS} more
         </button>
       )}
+      {showsAll && count > links.length && (
+        <p className="muted">and {formatCount(count - links.length)} more</p>
+      )}
     </Section>
   );
 }
@@ -106,7 +109,7 @@ export function CommandDetails({ row }: { row: number }): ReactElement {
         {waited ? (
           <p>{waited.text}</p>
         ) : (
-          !barrier && <p className="muted">The source has too little to say.</p>
+          !barrier && <p className="muted">The source records too little to tell.</p>
         )}
         {waited?.on && <EventLink event={waited.on} />}
         {barrier && (

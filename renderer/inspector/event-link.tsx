@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { MouseEvent, ReactElement } from 'react';
 import type { EventRef } from '../../trace/analysis/index.ts';
 import { formatDuration } from '../../trace/format/units.ts';
 import { shortName } from '../../trace/format/short-name.ts';
@@ -32,10 +32,18 @@ function placeOf(event: EventRef): string {
   return Number.isNaN(timeUs) ? '' : `at ${formatDuration(timeUs)}`;
 }
 
+function follow({ currentTarget }: MouseEvent, event: EventRef): void {
+  // The link is about to go, and the keyboard's place would go with it.
+  const pane = currentTarget.closest<HTMLElement>('.inspector')!;
+  pane.focus();
+  pane.scrollTo(0, 0);
+  reveal(event);
+}
+
 /** Goes to another event. */
 export function EventLink({ event, children }: { event: EventRef; children?: ReactElement }): ReactElement {
   return (
-    <button type="button" className="event-link" onClick={() => reveal(event)}>
+    <button type="button" className="event-link" onClick={(click) => follow(click, event)}>
       {event.table === 'commands' ? (
         <CommandName row={event.row} />
       ) : (

@@ -15,12 +15,11 @@ const MOST_LINKS = 12;
 function rowsHolding(column: Int32Array, count: number, value: number): number[] {
   const filled = column.subarray(0, count);
   const rows = [];
-  for (
-    let row = filled.indexOf(value);
-    row >= 0 && rows.length < MOST_LINKS;
-    row = filled.indexOf(value, row + 1)
-  )
+  let row = filled.indexOf(value);
+  while (row >= 0 && rows.length < MOST_LINKS) {
     rows.push(row);
+    row = filled.indexOf(value, row + 1);
+  }
   return rows;
 }
 

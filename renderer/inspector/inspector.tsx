@@ -1,7 +1,8 @@
 import { Copy, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import type { EventRef } from '../../trace/analysis/index.ts';
 import { shortName } from '../../trace/format/short-name.ts';
+import { useUi } from '../actions/ui-state.ts';
 import { copyText } from '../components/copy.ts';
 import { IconButton } from '../components/icon-button.tsx';
 import { select, useAnalysis, useView } from '../state/index.ts';
@@ -58,8 +59,12 @@ function Unselected(): ReactElement {
 
 export function Inspector(): ReactElement {
   const selection = useView((view) => view.selection);
+  const finding = useUi((ui) => ui.finding);
+  const pane = useRef<HTMLElement>(null);
+  // Between events of one kind it stays where it is, so that one field can be compared.
+  useLayoutEffect(() => void pane.current!.scrollTo(0, 0), [selection?.table, finding]);
   return (
-    <section className="inspector" aria-label="Inspector" tabIndex={0}>
+    <section className="inspector" aria-label="Inspector" tabIndex={0} ref={pane}>
       {selection ? <Selected event={selection} /> : <Unselected />}
     </section>
   );

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { plural } from '../../trace/format/plural.ts';
 import { formatCount } from '../../trace/format/units.ts';
 import { currentTrace, useAnalysis, useSession } from '../state/index.ts';
 import { Fields, Section } from './parts.tsx';
@@ -8,7 +9,8 @@ const timings = { kernel: 'each kernel', pass: 'each pass', off: 'off' };
 /** What the run was, and what its source lacks. */
 export function RunDetails(): ReactElement {
   // The trace changes every frame of a live run; the analysis gives a calmer beat.
-  const steps = useAnalysis(({ whole }) => whole)?.steps;
+  const { steps, criticalPath } = useAnalysis(({ whole }) => whole) ?? {};
+  const parallelism = criticalPath?.parallelism;
   const run = useSession(({ session }) => session?.current);
   const { info, properties, lacks, end, commands, spans, cacheEvents } = currentTrace();
   const { adapter } = info;
@@ -29,10 +31,9 @@ export function RunDetails(): ReactElement {
             ['Commands', formatCount(commands.count)],
             ['Spans', spans.count > 0 && formatCount(spans.count)],
             ['Cache events', cacheEvents.count > 0 && formatCount(cacheEvents.count)],
-            [
-              'Steps',
-              steps && `${formatCount(steps.count)}, ${formatCount(steps.warmUpCount)} of them warm-up`,
-            ],
+            ['Steps', steps && formatCount(steps.count)],
+            ['Warm-up', steps?.warmUpCount && plural(steps.warmUpCount, 'step')],
+            ['Parallelism', parallelism && `at most ${parallelism.toFixed(1)}×`, 'modelled'],
             ['Exit status', end?.signal ?? end?.exitCode?.toString()],
             [run?.request ? 'Saved to' : 'File', run && <code>{run.path}</code>],
           ]}

@@ -44,7 +44,7 @@ export function App(): ReactElement {
   );
   return (
     <div className="app">
-      <Toolbar />
+      <Toolbar showsRun={showsRun} />
       <Main>
         <Notices />
         {showsRun && <Headline />}

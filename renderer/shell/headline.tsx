@@ -5,7 +5,7 @@ import { findingKey, formatSaving, showFinding } from '../actions/findings.ts';
 import { showTab } from '../actions/ui-state.ts';
 import { Figure } from '../components/figure.tsx';
 import { SeverityIcon } from '../components/severity-icon.tsx';
-import { useAnalysis } from '../state/index.ts';
+import { hasNoEvents, useAnalysis, useRuns } from '../state/index.ts';
 import { headlineFigures } from './headline-figures.ts';
 import './headline.css';
 
@@ -37,6 +37,7 @@ function TopFindings({ analysis: { findings } }: { analysis: Analysis }): ReactE
 
 export function Headline(): ReactElement {
   const analysis = useAnalysis((state) => state.analysis);
+  const isEmpty = useRuns(({ current }) => hasNoEvents(current));
   return (
     <section className="headline" aria-label="Headline figures">
       {analysis ? (
@@ -51,7 +52,7 @@ export function Headline(): ReactElement {
           <TopFindings analysis={analysis} />
         </>
       ) : (
-        <p className="headline-waiting muted">No events yet</p>
+        <p className="headline-waiting muted">{isEmpty ? 'No events yet' : 'Analysing…'}</p>
       )}
     </section>
   );

@@ -5,7 +5,7 @@ import { plural } from '../../trace/format/plural.ts';
 import { formatPercent } from '../../trace/format/units.ts';
 import { isComplete } from '../../trace/model/trace.ts';
 import { perform } from '../actions/commands.ts';
-import { useUpload } from '../actions/open.ts';
+import { cancelUpload, useUpload } from '../actions/open.ts';
 import { showDialog, showTab } from '../actions/ui-state.ts';
 import { Notice } from '../components/notice.tsx';
 import { hasNoEvents, isLive, type LoadedRun, useAnalysis, useRuns, useSession } from '../state/index.ts';
@@ -103,7 +103,7 @@ export function Notices(): ReactElement {
       {connectionError && <Notice tone="danger" text={connectionError} />}
       {run && <RunNotices run={run} />}
       {upload && (
-        <Progress label={`Copying ${upload.name}`} fraction={upload.fraction} onCancel={upload.cancel} />
+        <Progress label={`Copying ${upload.name}`} fraction={upload.fraction} onCancel={cancelUpload} />
       )}
       {run && !upload && <LoadProgress run={run} />}
     </>

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { RunState } from '../../main/protocol/types.ts';
-import { useRuns } from '../state/index.ts';
+import { useRuns, useSession } from '../state/index.ts';
 
 const statuses: Record<RunState['status'], { label: string; tone: string }> = {
   running: { label: 'Running', tone: 'accent' },
@@ -17,9 +17,10 @@ export function RunIdentity({ run }: { run: RunState }): ReactElement {
   const { producer, name, software } = useRuns(
     useShallow(({ current }) => ({ producer: current?.trace.info.producer, ...current?.trace.info.adapter })),
   );
-  const { label, tone } = statuses[run.status];
+  const isConnected = useSession(({ connectionError }) => connectionError === null);
+  const { label, tone } = isConnected ? statuses[run.status] : { label: 'Disconnected', tone: 'danger' };
   const origin = [producer, name].filter(Boolean).join(' · ');
-  const isPlainFile = run.request === null && run.status === 'finished';
+  const isPlainFile = isConnected && run.request === null && run.status === 'finished';
   return (
     <div className="run-identity">
       <h1 className="truncate" title={run.path}>

@@ -1,4 +1,5 @@
 import {
+  ChevronsRight,
   Code,
   FileOutput,
   FolderOpen,
@@ -11,13 +12,13 @@ import {
   Save,
   Square,
 } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ComponentProps, ReactElement } from 'react';
 import type { MenuCommand, RunState } from '../../main/protocol/types.ts';
 import logo from '../../packaging/icon.svg';
 import { commands, perform, tooltipOf } from '../actions/commands.ts';
 import { showDialog, useUi } from '../actions/ui-state.ts';
 import { IconButton } from '../components/icon-button.tsx';
-import { isLive, useSession } from '../state/index.ts';
+import { isLive, setFollow, useSession, useView } from '../state/index.ts';
 import { RunIdentity } from './run-identity.tsx';
 import { ScopePicker } from './scope-picker.tsx';
 import './toolbar.css';
@@ -33,23 +34,44 @@ function CommandButton({ name, icon }: { name: MenuCommand; icon: LucideIcon }):
   );
 }
 
+/** In a narrow window, only the icon shows. */
+function LabelledButton({ icon: Icon, label, ...button }: ComponentProps<typeof IconButton>): ReactElement {
+  return (
+    <button type="button" className="button quiet" title={label} {...button}>
+      <Icon /> <span className="toolbar-label">{label}</span>
+    </button>
+  );
+}
+
+function LiveControls(): ReactElement {
+  const follow = useView((view) => view.follow);
+  return (
+    <>
+      <LabelledButton
+        icon={ChevronsRight}
+        label="Follow live"
+        title="Keep the newest events in view"
+        aria-pressed={follow}
+        onClick={() => setFollow(!follow)}
+      />
+      <button
+        type="button"
+        className="button run-control"
+        title={tooltipOf('stop')}
+        onClick={() => perform('stop')}
+      >
+        <Square fill="currentColor" /> Stop
+      </button>
+    </>
+  );
+}
+
 function RunControls({ run }: { run: RunState }): ReactElement {
   const isEditing = useUi(({ editor }) => editor !== null);
   return (
     <>
-      <button type="button" className="button quiet" onClick={() => showDialog({ kind: 'run' })}>
-        <Plus /> New run
-      </button>
-      {isLive(run) && (
-        <button
-          type="button"
-          className="button run-control"
-          title={tooltipOf('stop')}
-          onClick={() => perform('stop')}
-        >
-          <Square fill="currentColor" /> Stop
-        </button>
-      )}
+      <LabelledButton icon={Plus} label="New run" onClick={() => showDialog({ kind: 'run' })} />
+      {isLive(run) && <LiveControls />}
       {!isLive(run) && run.request && !isEditing && (
         <button
           type="button"
@@ -64,9 +86,10 @@ function RunControls({ run }: { run: RunState }): ReactElement {
   );
 }
 
-export function Toolbar(): ReactElement {
-  const run = useSession(({ session }) => session?.current);
-  const isConnected = useSession(({ session }) => session !== null);
+export function Toolbar({ showsRun }: { showsRun: boolean }): ReactElement {
+  const run = useSession(({ session }) => (showsRun ? session?.current : null));
+  const hasSession = useSession(({ session }) => session !== null);
+  const isConnected = useSession(({ connectionError }) => connectionError === null);
   const isEditing = useUi(({ editor }) => editor !== null);
   const showsInspector = useUi((ui) => ui.showsInspector);
   return (
@@ -75,21 +98,19 @@ export function Toolbar(): ReactElement {
       <img src={logo} width={24} height={24} alt="" />
       {run ? <RunIdentity run={run} /> : <h1 className="spacer">Queuescope</h1>}
       {run && <ScopePicker />}
-      {isConnected && (
+      {hasSession && (
         <div className="toolbar-group">
-          <button
-            type="button"
-            className="button quiet"
+          <LabelledButton
+            icon={Code}
+            label="Editor"
             title={tooltipOf('editor')}
             aria-pressed={isEditing}
             onClick={() => perform('editor')}
-          >
-            <Code /> Editor
-          </button>
-          {run && <RunControls run={run} />}
+          />
+          {run && isConnected && <RunControls run={run} />}
         </div>
       )}
-      {run && (
+      {run && isConnected && (
         <div className="toolbar-group">
           <CommandButton name="close" icon={House} />
           <CommandButton name="open" icon={FolderOpen} />

@@ -1,7 +1,7 @@
 import { PencilLine, Play } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { run } from '../actions/run.ts';
-import { closeDialog, useUi } from '../actions/ui-state.ts';
+import { closeDialog, editExample } from '../actions/ui-state.ts';
 import { IconButton } from '../components/icon-button.tsx';
 import { attempt } from '../components/toast.tsx';
 import { useSession } from '../state/index.ts';
@@ -30,11 +30,7 @@ export function ExampleList(): ReactElement {
             <strong>{title}</strong>
             <span className="muted">{openingOf(description)}</span>
           </button>
-          <IconButton
-            icon={PencilLine}
-            label={`Edit ${title}`}
-            onClick={() => useUi.setState({ dialog: null, editor: { from: { kind: 'example', id } } })}
-          />
+          <IconButton icon={PencilLine} label={`Edit ${title}`} onClick={() => editExample(id)} />
         </li>
       ))}
     </ul>

@@ -7,6 +7,8 @@ import { PacedJob } from './pacing.ts';
 import type { LoadedRun } from './runs.ts';
 import { TraceSender } from './trace-mirror.ts';
 
+/** The first analysis and charts are the dearest, and would fall just as everything else is warming up. */
+const FIRST_REST_MS = 1000;
 /** Each result redraws the charts, which holds up the live timeline for a frame or two. */
 const SHORTEST_REST_MS = 500;
 /** Several times what analysing a row costs, so that a growing trace leaves the cores to the workload. */
@@ -36,6 +38,7 @@ export class RunAnalyser {
   private readonly job = new PacedJob(
     () => this.refresh(),
     () => SHORTEST_REST_MS + rowCount(this.run.trace) * REST_MS_PER_ROW,
+    FIRST_REST_MS,
   );
   private readonly onChange: () => void;
   private run: LoadedRun;

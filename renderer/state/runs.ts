@@ -3,6 +3,7 @@ import type { RunState } from '../../main/protocol/types.ts';
 import { messageOf } from '../../trace/model/user-error.ts';
 import type { Trace } from '../../trace/model/trace.ts';
 import { TraceStore } from '../../trace/store/trace-store.ts';
+import { forgetKernelColours, reserveKernelColours } from '../theme/palette.ts';
 import { pullRecording } from './pull-recording.ts';
 import { useSession } from './session.ts';
 
@@ -52,21 +53,25 @@ function publish(): void {
 async function load(id: number): Promise<void> {
   let run: LoadedRun = { id, trace: EMPTY_TRACE, fraction: 0, done: false, error: null };
   loaded.set(id, run);
-  const update = (change: Partial<LoadedRun>): boolean => {
-    if (loaded.get(id) !== run) return false;
+  const update = (change: Partial<LoadedRun>): void => {
     run = { ...run, ...change };
     loaded.set(id, run);
     publish();
-    return true;
   };
   try {
-    for await (const pulled of pullRecording(id)) if (!update(pulled)) return;
+    for await (const pulled of pullRecording(id)) {
+      if (!loaded.has(id)) return;
+      reserveKernelColours(pulled.trace, run.trace.commands.count);
+      update(pulled);
+    }
   } catch (error) {
-    update({ done: true, error: messageOf(error) });
+    if (loaded.has(id)) update({ done: true, error: messageOf(error) });
   }
 }
 
-useSession.subscribe(({ session }) => {
+useSession.subscribe(({ session }, before) => {
+  // A rerun keeps its colours, whatever an edit did to the order of its kernels.
+  if (session?.current?.title !== before.session?.current?.title) forgetKernelColours();
   const wanted = [session?.current, session?.baseline].flatMap((run) => (run ? [run.id] : []));
   for (const id of loaded.keys()) if (!wanted.includes(id)) loaded.delete(id);
   for (const id of wanted) if (!loaded.has(id)) void load(id);

@@ -38,8 +38,10 @@ export async function request<M extends Method>(method: M, params: Params<M>): P
   };
   countOpening(1);
   const outcome = await bridge.request(method, params).finally(() => countOpening(-1));
-  if (!outcome.ok) throw new UserError(outcome.message);
-  return outcome.value;
+  if (outcome.ok) return outcome.value;
+  // The host lets go of a run before it says so, and answers `state` only after. The caller can then tell that from a fault.
+  if ('runId' in params) await bridge.request('state', {});
+  throw new UserError(outcome.message);
 }
 
 /** Returns a function that unsubscribes. */

@@ -1,24 +1,22 @@
-// Hues after Okabe and Ito's set, with lightnesses that keep every pair apart in each kind of colour blindness.
+import { CommandKind } from '../../trace/model/kinds.ts';
+import type { Trace } from '../../trace/model/trace.ts';
+
 // Each shows on both schemes and carries a label in `--text-on-fill`.
+// prettier-ignore
 export const kernelPalette = [
-  '#548ce0',
-  '#dea442',
-  '#4dc6a6',
-  '#a47497',
-  '#9cdfed',
-  '#d06949',
-  '#f4d16d',
-  '#b4aafc',
+  // Hues after Okabe and Ito's set, with lightnesses that keep every pair apart in each kind of colour blindness.
+  '#548ce0', '#dea442', '#4dc6a6', '#a47497', '#9cdfed', '#d06949', '#f4d16d', '#b4aafc',
+  // For runs with more kernels: the colours that lie furthest from those and from each other, in each kind too.
+  '#44912e', '#d37bb2', '#18a7d3', '#bdc886', '#dea7d3', '#709c7b', '#18e9bd', '#a7a770',
 ] as const;
 
 /** Greyed, so that host work recedes behind device work. */
 const spanPalette = ['#a9b8cf', '#b7c4bb', '#c9bfae', '#bcb5cc', '#a7c2c9', '#c6b6b9'] as const;
 
-/** Past this many names the colours are evenly used anyway, and the hash alone decides. */
-const BALANCED_NAMES = 64;
+/** Past this many names the colours are evenly used anyway, and a hash decides. */
+const REMEMBERED_NAMES = 256;
 
-const kernelSlots = new Map<string, number>();
-const slotUses = kernelPalette.map(() => 0);
+const kernelColours = new Map<string, string>();
 
 function hashOf(text: string): number {
   let hash = 0x811c9dc5;
@@ -27,23 +25,27 @@ function hashOf(text: string): number {
   return hash >>> 8;
 }
 
-/** A kernel's place in `kernelPalette`, by its full name. It holds for every run that the window shows. */
-function kernelSlot(name: string): number {
-  const known = kernelSlots.get(name);
-  if (known !== undefined) return known;
-  let slot = hashOf(name) % kernelPalette.length;
-  if (kernelSlots.size < BALANCED_NAMES) {
-    // A bare hash would often give two of a run's few kernels one colour.
-    const fewestUses = Math.min(...slotUses);
-    while (slotUses[slot] > fewestUses) slot = (slot + 1) % kernelPalette.length;
-    slotUses[slot]++;
-    kernelSlots.set(name, slot);
+/** By a kernel's full name. New names take the colours in turn, since a hash would often give two of a few the same. */
+export function kernelColour(name: string): string {
+  if (!kernelColours.has(name) && kernelColours.size < REMEMBERED_NAMES) {
+    kernelColours.set(name, kernelPalette[kernelColours.size % kernelPalette.length]);
   }
-  return slot;
+  return kernelColours.get(name) ?? kernelPalette[hashOf(name) % kernelPalette.length];
 }
 
-export function kernelColour(name: string): string {
-  return kernelPalette[kernelSlot(name)];
+/** Hands out colours in queue order before any view asks, so that a run looks the same each time that it is opened. */
+export function reserveKernelColours({ commands, strings }: Trace, firstRow: number): void {
+  const seen = new Uint8Array(strings.length);
+  for (let row = firstRow; row < commands.count && kernelColours.size < REMEMBERED_NAMES; row++) {
+    const name = commands.name[row];
+    if (commands.kind[row] !== CommandKind.kernel || seen[name]) continue;
+    seen[name] = 1;
+    kernelColour(strings[name]);
+  }
+}
+
+export function forgetKernelColours(): void {
+  kernelColours.clear();
 }
 
 export function spanColour(name: string): string {

@@ -1,8 +1,8 @@
-import { ChevronsRight, ImageDown, Maximize2, Route, ZoomIn, ZoomOut } from 'lucide-react';
+import { ImageDown, Maximize2, Route, ZoomIn, ZoomOut } from 'lucide-react';
 import type { MouseEvent, ReactElement } from 'react';
 import { IconButton } from '../components/icon-button.tsx';
 import { saveImage } from '../components/save-image.ts';
-import { isLive, setFollow, useAnalysis, useRuns, useSession, useView } from '../state/index.ts';
+import { useAnalysis, useRuns } from '../state/index.ts';
 import { glide } from './input/glide.ts';
 import { toggleCriticalPath } from './navigation.ts';
 import { RangeTotals } from './range-totals.tsx';
@@ -36,8 +36,6 @@ function saveTimeline({ currentTarget }: MouseEvent): void {
 }
 
 export function TimelineBar(): ReactElement {
-  const live = useSession(({ session }) => isLive(session?.current));
-  const follow = useView((view) => view.follow);
   const hasPath = useAnalysis(({ whole }) => (whole?.criticalPath?.count ?? 0) > 0);
   const showsPath = useTimeline(({ showsCriticalPath }) => showsCriticalPath);
   return (
@@ -46,16 +44,6 @@ export function TimelineBar(): ReactElement {
       <RangeTotals />
       <AxisNote />
       <span className="spacer" />
-      {live && (
-        <button
-          type="button"
-          className="button quiet"
-          aria-pressed={follow}
-          onClick={() => setFollow(!follow)}
-        >
-          <ChevronsRight /> Follow live
-        </button>
-      )}
       <button
         type="button"
         className="button quiet"

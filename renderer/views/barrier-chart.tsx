@@ -33,11 +33,11 @@ export function BarrierChart({ analysis, isBrief }: ViewProps & { isBrief?: bool
     <button
       type="button"
       className="button quiet"
-      title="A running total, or the barriers in each interval"
+      title="The barriers so far, or else those in each interval"
       aria-pressed={isRunningTotal}
       onClick={() => setRunningTotal(!isRunningTotal)}
     >
-      Sum
+      So far
     </button>
   );
   return (

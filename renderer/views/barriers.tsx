@@ -7,10 +7,11 @@ import { Figure } from '../components/figure.tsx';
 import type { Column } from '../components/table-model.ts';
 import { currentTrace, reveal } from '../state/index.ts';
 import { BarrierChart } from './barrier-chart.tsx';
+import { CommandName } from './command-name.tsx';
+import { nameColumn } from './name-column.ts';
 import { hasData, NoData } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
 import { barrierBasis, words } from './wording.ts';
-import { CommandName } from './command-name.tsx';
 
 /** The command that the first of these barriers waited for. */
 function sourceOf({ firstCommand, from }: BarrierCause): number {
@@ -24,17 +25,21 @@ function sourceOf({ firstCommand, from }: BarrierCause): number {
 
 const columns: Column<BarrierCause>[] = [
   { title: 'Count', unit: 'count', widthPx: 56, value: (cause) => cause.count },
-  { title: 'Before', value: (cause) => cause.to, cell: (cause) => <CommandName row={cause.firstCommand} /> },
-  {
-    title: 'Waits for',
-    value: (cause) => cause.from,
-    cell: (cause) => <CommandName row={sourceOf(cause)} />,
-  },
+  nameColumn(
+    'Before',
+    (cause) => cause.to,
+    (cause) => <CommandName row={cause.firstCommand} />,
+  ),
+  nameColumn(
+    'Waits for',
+    (cause) => cause.from,
+    (cause) => <CommandName row={sourceOf(cause)} />,
+  ),
   { title: 'Resource', value: (cause) => cause.resource },
   { title: 'Reason', widthPx: 112, value: ({ reason }) => reason && words(reason) },
   {
     title: 'Avoidable',
-    widthPx: 108,
+    widthPx: 100,
     value: ({ from, avoidable }) => (from === null ? null : words(avoidable)),
     cell: ({ avoidable }) => (
       <span className={avoidable === 'no' ? 'muted' : 'badge warning'}>{words(avoidable)}</span>
@@ -42,69 +47,60 @@ const columns: Column<BarrierCause>[] = [
   },
 ];
 
+function BarrierFigures({ analysis }: ViewProps): ReactElement {
+  const { barriers, dependencies } = analysis;
+  const { issued, needed, minimum, runtime, avoidable, withoutAvoidable: fewer } = barriers;
+  const orMore = barriers.isLowerBound ? 'or more' : undefined;
+  const modelled = (label: string, count: number | null, help: string, detail?: string): ReactElement => (
+    <Figure label={label} value={formatCount(count)} basis="modelled" help={help} detail={detail} />
+  );
+  return (
+    <div className="figure-row">
+      <Figure
+        label="Issued"
+        value={formatCount(issued)}
+        basis={barrierBasis(analysis)}
+        help="What the runtime or the engine put in"
+      />
+      {modelled('Needed', needed, 'What this order of commands requires', orMore)}
+      {modelled(
+        'Minimum',
+        minimum,
+        'The fewest for any order: the commands on the longest chain, less one',
+        orMore,
+      )}
+      {runtime !== null &&
+        modelled('Runtime', runtime, "The barriers that the WebGPU runtime adds beneath the engine's own")}
+      {modelled('Avoidable', avoidable, 'Issued barriers that only avoidable dependencies force')}
+      {fewer &&
+        (fewer.needed !== needed || fewer.minimum !== minimum) &&
+        modelled(
+          'Without avoidable edges',
+          fewer.needed,
+          'What would be left if the avoidable dependencies were gone',
+          `needed · ${formatCount(fewer.minimum)} minimum`,
+        )}
+      <Figure
+        label="Dependencies"
+        value={formatCount(dependencies.edges)}
+        detail={`depth ${formatCount(dependencies.depth)}`}
+      />
+    </div>
+  );
+}
+
 export function BarriersView({ analysis }: ViewProps): ReactElement {
-  const { barriers, dependencies, info } = analysis;
+  const { barriers, info } = analysis;
   if (!hasData('barriers', analysis)) return <NoData topic="barriers" />;
-  const detail = barriers.isLowerBound ? 'or more' : undefined;
   const isDawn = info.runtime === 'webgpu' && info.adapter?.backend !== 'metal';
-  const { withoutAvoidable } = barriers;
   return (
     <div className="card-grid barriers-view">
-      <div className="figure-row">
-        <Figure
-          label="Issued"
-          value={formatCount(barriers.issued)}
-          basis={barrierBasis(analysis)}
-          help="What the runtime or the engine put in"
-        />
-        <Figure
-          label="Needed"
-          value={formatCount(barriers.needed)}
-          basis="modelled"
-          detail={detail}
-          help="What this order of commands requires"
-        />
-        <Figure
-          label="Minimum"
-          value={formatCount(barriers.minimum)}
-          basis="modelled"
-          detail={detail}
-          help="The fewest for any order: the commands on the longest chain, less one"
-        />
-        {barriers.runtime !== null && (
-          <Figure
-            label="Runtime"
-            value={formatCount(barriers.runtime)}
-            basis="modelled"
-            help="The barriers that the WebGPU runtime adds beneath the engine's own"
-          />
-        )}
-        <Figure
-          label="Avoidable"
-          value={formatCount(barriers.avoidable)}
-          basis="modelled"
-          help="Issued barriers that only avoidable dependencies force"
-        />
-        {withoutAvoidable &&
-          withoutAvoidable.needed + withoutAvoidable.minimum < barriers.needed! + barriers.minimum! && (
-            <Figure
-              label="Without avoidable edges"
-              value={formatCount(withoutAvoidable.needed)}
-              basis="modelled"
-              detail={`needed · ${formatCount(withoutAvoidable.minimum)} minimum`}
-            />
-          )}
-        <Figure
-          label="Dependencies"
-          value={formatCount(dependencies.edges)}
-          detail={`depth ${formatCount(dependencies.depth)}`}
-        />
-      </div>
+      <BarrierFigures analysis={analysis} />
       <BarrierChart analysis={analysis} />
       <DataTable
         title="What forced them"
         area="table"
-        note={isDawn ? 'Fusing dispatches removes Dawn’s barriers; reordering does not' : undefined}
+        note={isDawn ? 'On Dawn, fusing helps; reordering does not' : undefined}
         rows={barriers.causes}
         columns={columns}
         keyOf={(cause) => String(cause.firstCommand)}

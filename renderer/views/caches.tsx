@@ -3,6 +3,7 @@ import type { CacheStats, KeyPart, LookupCounts } from '../../trace/analysis/ind
 import { formatCount, formatDuration, formatPercent, UNKNOWN } from '../../trace/format/units.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { Figure, type FigureProps } from '../components/figure.tsx';
+import { LongText } from '../components/long-text.tsx';
 import { shareColumn } from '../components/share-column.tsx';
 import type { Column } from '../components/table-model.ts';
 import { currentTrace, reveal, useView } from '../state/index.ts';
@@ -25,7 +26,7 @@ const cacheColumns: Column<CacheStats>[] = [
 ];
 
 const keyColumns: Column<CacheStats['byKey'][number]>[] = [
-  { title: 'Key', value: (row) => row.key },
+  { title: 'Key', value: (row) => row.key, cell: (row) => <LongText text={row.key} /> },
   ...lookupColumns(),
   { title: 'Miss cost', unit: 'us', value: (row) => row.missCostUs },
 ];
@@ -78,6 +79,7 @@ function CacheFigures({ cache }: { cache: CacheStats }): ReactElement {
         detail={
           cache.capacityMissCostUs ? `${formatDuration(cache.capacityMissCostUs)} avoidable` : undefined
         }
+        isDetailModelled
       />
       <Figure label="Evictions" value={formatCount(cache.evictions)} basis={basis} />
       <Figure label="Capacity" {...capacityFigure(cache)} />

@@ -1,5 +1,7 @@
 import { ArrowRight } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { RunState } from '../../main/protocol/types.ts';
 import {
   type Change,
   compare,
@@ -9,6 +11,7 @@ import {
   type KernelChange,
 } from '../../trace/analysis/index.ts';
 import { formatPercent } from '../../trace/format/units.ts';
+import { isComplete } from '../../trace/model/trace.ts';
 import { perform } from '../actions/commands.ts';
 import { findingKey, showFinding } from '../actions/findings.ts';
 import { showKernel } from '../actions/kernels.ts';
@@ -17,8 +20,9 @@ import { EmptyState } from '../components/empty-state.tsx';
 import { KernelName } from '../components/kernel-name.tsx';
 import { Notice } from '../components/notice.tsx';
 import { type Column, type Unit, units } from '../components/table-model.ts';
-import { isLive, useAnalysis, useRuns, useSession } from '../state/index.ts';
+import { isLive, type LoadedRun, useAnalysis, useRuns, useSession } from '../state/index.ts';
 import { findingColumns } from './finding-columns.tsx';
+import { nameColumn } from './name-column.ts';
 
 const tones: Record<string, string> = {
   better: 'good',
@@ -78,7 +82,11 @@ const figureColumns: Column<FigureChange>[] = [
 ];
 
 const kernelColumns: Column<KernelChange>[] = [
-  { title: 'Kernel', value: ({ name }) => name, cell: ({ name }) => <KernelName name={name} /> },
+  nameColumn(
+    'Kernel',
+    ({ name }) => name,
+    ({ name }) => <KernelName name={name} />,
+  ),
   {
     title: 'Runs',
     widthPx: 92,
@@ -155,9 +163,25 @@ function Tables({
   );
 }
 
+/** Why a side's totals are not those of a whole run, if they are not. */
+function shortfallOf(run: RunState | null, loaded: LoadedRun | null): string | null {
+  if (run === null || loaded === null) return null;
+  if (isLive(run)) return 'is still going';
+  if (!loaded.done) return 'is still being read';
+  if (run.status === 'stopped') return 'was stopped';
+  if (run.status === 'failed') return 'failed';
+  return isComplete(loaded.trace) ? null : 'was cut short';
+}
+
 export function CompareView(): ReactElement {
   const { current, baseline: before } = useSession(({ session }) => session!);
   const readError = useRuns(({ baseline }) => baseline?.error);
+  const shortfalls = useRuns(
+    useShallow((runs) => ({
+      Before: shortfallOf(before, runs.baseline),
+      After: shortfallOf(current, runs.current),
+    })),
+  );
   const whole = useAnalysis((state) => state.whole);
   const baseline = useAnalysis((state) => state.baseline);
   const comparison = useMemo(() => whole && baseline && compare(baseline, whole), [whole, baseline]);
@@ -176,7 +200,9 @@ export function CompareView(): ReactElement {
     );
   }
   const warnings = [
-    ...(isLive(current) ? ['This run is still going, so its totals are not final.'] : []),
+    ...Object.entries(shortfalls)
+      .filter(([, shortfall]) => shortfall !== null)
+      .map(([side, shortfall]) => `“${side}” ${shortfall}, so its totals are not those of a whole run.`),
     ...(comparison?.warnings ?? []),
   ];
   return (

@@ -48,7 +48,7 @@ export function Histogram({ kernel }: { kernel: KernelStats }): ReactElement {
       markers={
         timedCount > 1
           ? [
-              { x: medianUs!, label: 'median' },
+              { x: medianUs!, label: 'median', prefersLeft: true },
               { x: p95Us!, label: 'p95' },
             ]
           : []

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { idleCauseLabels, type IdleGap } from '../../trace/analysis/index.ts';
-import { formatCount, formatDuration, formatPercent } from '../../trace/format/units.ts';
+import { plural } from '../../trace/format/plural.ts';
+import { formatDuration, formatPercent } from '../../trace/format/units.ts';
 import { ChartCard } from '../charts/chart-card.tsx';
 import { RankChart } from '../charts/lazy-charts.ts';
 import { DataTable } from '../components/data-table.tsx';
@@ -10,6 +11,7 @@ import { eventName } from '../inspector/event-link.tsx';
 import { currentTrace, revealScope, select } from '../state/index.ts';
 import { commandName } from '../timeline/describe.ts';
 import { CommandName } from './command-name.tsx';
+import { nameColumn } from './name-column.ts';
 import type { ViewProps } from './with-analysis.tsx';
 import { deviceName } from './wording.ts';
 
@@ -33,11 +35,11 @@ const gapColumns: Column<IdleGap>[] = [
     title: 'Cause',
     value: ({ cause, culprit }) => idleCauseLabels[cause] + (culprit ? `: ${eventName(culprit)}` : ''),
   },
-  {
-    title: 'Before',
-    value: (gap) => commandName(currentTrace(), gap.nextCommand),
-    cell: (gap) => <CommandName row={gap.nextCommand} />,
-  },
+  nameColumn(
+    'Before',
+    (gap) => commandName(currentTrace(), gap.nextCommand),
+    (gap) => <CommandName row={gap.nextCommand} />,
+  ),
 ];
 
 export function IdleChart({ analysis }: ViewProps): ReactElement | null {
@@ -45,7 +47,7 @@ export function IdleChart({ analysis }: ViewProps): ReactElement | null {
   if (!idle?.longest.length) return null;
   const title = `Why the ${deviceName(analysis).replace('Device', 'device')} was idle`;
   const ranks = idle.byCause.map(({ cause, timeUs, gaps }) => ({
-    name: `${idleCauseLabels[cause]}: the main cause of ${formatCount(gaps)} gaps`,
+    name: `${idleCauseLabels[cause]}: the main cause of ${plural(gaps, 'gap')}`,
     label: idleCauseLabels[cause],
     value: timeUs,
     valueText: `${formatDuration(timeUs)} · ${formatPercent(shareOf(timeUs, gpu.idleUs))}`,

@@ -11,6 +11,7 @@ import { currentTrace, useView } from '../state/index.ts';
 import { kernelColour } from '../theme/palette.ts';
 import { commandName } from '../timeline/describe.ts';
 import { Histogram } from './histogram.tsx';
+import { nameColumn } from './name-column.ts';
 import { NoData } from './no-data.tsx';
 import type { ViewProps } from './with-analysis.tsx';
 
@@ -26,16 +27,20 @@ function NameCell({ name }: { name: string }): ReactElement {
 
 function columnsOf(totalUs: number | null): Column<KernelStats>[] {
   return [
-    { title: 'Kernel', value: ({ name }) => name, cell: ({ name }) => <NameCell name={name} /> },
-    { title: 'Count', unit: 'count', value: (kernel) => kernel.count },
-    { title: 'Total', unit: 'us', value: (kernel) => kernel.timeUs },
+    nameColumn(
+      'Kernel',
+      ({ name }) => name,
+      ({ name }) => <NameCell name={name} />,
+    ),
+    { title: 'Count', unit: 'count', widthPx: 68, value: (kernel) => kernel.count },
+    { title: 'Total', unit: 'us', widthPx: 68, value: (kernel) => kernel.timeUs },
     shareColumn(
       'Share',
       ({ timeUs }) => shareOf(timeUs, totalUs),
       ({ name }) => kernelColour(name),
     ),
-    { title: 'Median', unit: 'us', value: (kernel) => kernel.medianUs },
-    { title: 'p95', unit: 'us', value: (kernel) => kernel.p95Us },
+    { title: 'Median', unit: 'us', widthPx: 68, value: (kernel) => kernel.medianUs },
+    { title: 'p95', unit: 'us', widthPx: 68, value: (kernel) => kernel.p95Us },
   ];
 }
 

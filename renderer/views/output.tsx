@@ -45,7 +45,10 @@ function RunOutput({ run }: { run: RunState }): ReactElement {
       const { firstChunk, chunks } = await request('output', { runId: run.id, fromChunk: output.nextChunk });
       setOutput(extended(output, firstChunk, chunks));
     };
-    const timer = setTimeout(() => ask().catch(showError), output.nextChunk === 0 ? 0 : REST_MS);
+    const complain = (error: unknown): void => {
+      if (useSession.getState().session?.current?.id === run.id) showError(error);
+    };
+    const timer = setTimeout(() => ask().catch(complain), output.nextChunk === 0 ? 0 : REST_MS);
     return () => clearTimeout(timer);
   }, [run.id, isBehind, output]);
 

@@ -1,7 +1,7 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useRef } from 'react';
 import type { TimeBreakdown } from '../../trace/analysis/index.ts';
 import { formatDuration, formatPercent } from '../../trace/format/units.ts';
-import { Legend } from '../charts/chart-card.tsx';
+import { Legend, SaveImageButton } from '../charts/chart-card.tsx';
 import { Card } from '../components/card.tsx';
 import { shareOf } from '../components/share-column.tsx';
 
@@ -10,27 +10,43 @@ const timeParts = [
   ['transfersUs', 'transfers', 'var(--transfer)'],
   ['compilesUs', 'compiles', 'var(--compile)'],
   ['waitingUs', 'waiting', 'var(--wait)'],
-  ['hostUs', 'host work', 'var(--host)'],
+  ['hostUs', 'host and other', 'var(--host)'],
 ] as const;
 
+const heading = { title: 'Where the time went', basis: 'measured' } as const;
+
 export function TimeBar({ time }: { time: TimeBreakdown }): ReactElement {
-  const parts = timeParts.map(([key, label, colour]) => {
-    const share = shareOf(time[key], time.wallUs);
-    return { label, colour, share, timeUs: time[key], value: formatPercent(share) };
-  });
+  const frame = useRef<HTMLDivElement>(null);
+  const percentOf = (timeUs: number | null): number => 100 * (shareOf(timeUs, time.wallUs) ?? 0);
+  const parts = timeParts.map(([key, label, colour], index) => ({
+    label,
+    colour,
+    value: formatPercent(shareOf(time[key], time.wallUs)),
+    timeUs: time[key],
+    beforeUs: timeParts.slice(0, index).reduce((sum, [earlier]) => sum + (time[earlier] ?? 0), 0),
+  }));
+  const tools = (
+    <>
+      <Legend entries={parts} />
+      <SaveImageButton {...heading} legend={parts} frame={frame} />
+    </>
+  );
   return (
-    <Card title="Where the time went" basis="measured" actions={<Legend entries={parts} />}>
-      <div className="time-bar">
-        {parts.map(
-          ({ label, colour, share, timeUs }) =>
-            Boolean(share) && (
-              <span
-                key={label}
-                title={`${label}: ${formatDuration(timeUs)}`}
-                style={{ flexGrow: share! * 100, background: colour }}
-              />
-            ),
-        )}
+    <Card {...heading} actions={tools}>
+      <div className="time-bar" ref={frame}>
+        <svg width="100%" height="100%" aria-hidden>
+          {parts.map(({ label, colour, timeUs, beforeUs }) => (
+            <rect
+              key={label}
+              x={`${percentOf(beforeUs)}%`}
+              width={`${percentOf(timeUs)}%`}
+              height="100%"
+              fill={colour}
+            >
+              <title>{`${label}: ${formatDuration(timeUs)}`}</title>
+            </rect>
+          ))}
+        </svg>
       </div>
     </Card>
   );

@@ -24,10 +24,7 @@ export function withAnalysis(view: ComponentType<ViewProps>): ComponentType {
         </EmptyState>
       );
     }
-    return analysis === null || isEmpty ? (
-      <EmptyState title="Waiting for the first events" />
-    ) : (
-      <View analysis={analysis} />
-    );
+    if (isEmpty) return <EmptyState title="Waiting for the first events" />;
+    return analysis === null ? <EmptyState title="Analysing…" /> : <View analysis={analysis} />;
   };
 }

@@ -4,6 +4,7 @@ import { joinArguments, splitArguments } from '../../renderer/actions/arguments.
 import { logarithmicTicks, ticksCovering, ticksWithin } from '../../renderer/charts/ticks.ts';
 import { arrangeRows, type Column, tableAsText } from '../../renderer/components/table-model.ts';
 import { recordFields } from '../../renderer/inspector/record-fields.ts';
+import { shortName } from '../../trace/format/short-name.ts';
 
 type Row = [name: string, us: number | null];
 const columns: Column<Row>[] = [
@@ -38,6 +39,18 @@ test('unknown values sort last both ways', () => {
   expect([order(false), order(true)]).toEqual([
     ['b', 'c', 'a'],
     ['c', 'b', 'a'],
+  ]);
+});
+
+test('text sorts as it is shown, whatever its case, with its numbers in order', () => {
+  const names = ['void z::conv<float>(int)', 'layer10', 'Relu', 'layer2', 'add'];
+  const column: Column<string> = { title: 'Name', value: (name) => name, sortBy: shortName };
+  expect(arrangeRows(names, [column], '', { title: 'Name', descending: false }).map(shortName)).toEqual([
+    'add',
+    'conv',
+    'layer2',
+    'layer10',
+    'Relu',
   ]);
 });
 

@@ -22,7 +22,7 @@ import {
   showTab,
   watchPage,
 } from './page.ts';
-import { writeScratch } from './sample-recording.ts';
+import { writeSample, writeScratch } from './sample-recording.ts';
 
 /** Doubles a number five times, waits until its first argument names a file, then triples it three times. */
 const workload = `import { existsSync } from 'node:fs';
@@ -128,6 +128,68 @@ test('an example runs from the start screen and can be stopped, keeping what was
   const [recording] = readdirSync(join(home, 'runs'));
   const { commands } = traceOfRecording(join(home, 'runs', recording));
   await expectText(region(page, 'Inspector')).toContain(`Commands ${commands.count.toLocaleString('en')}`);
+});
+
+/** A page on a run that has dispatched five kernels and goes on until it is stopped. */
+async function openEndlessRun() {
+  const opened = await openPage();
+  await opened.page.getByLabel('Arguments').fill('never');
+  await runScript(opened.page, writeScratch('multiply.mjs', workload));
+  await expectText(headline(opened.page, 'Kernels')).toMatch(/^Kernels measured 5 \d/);
+  return opened;
+}
+
+test('a run outlasts a reload, and gives way to the next run and to a file', async () => {
+  const { page } = await openEndlessRun();
+  await page.reload();
+  await expectText(headline(page, 'Kernels')).toMatch(/^Kernels measured 5 \d/);
+  await button(page.getByRole('banner'), 'Follow live').waitFor();
+
+  await page.keyboard.press('Control+.');
+  await page.keyboard.press('Control+Enter');
+  await expectText(await showTab(page, 'Compare')).toMatch(
+    /previous run.*“Before” was stopped.*“After” is still going/,
+  );
+
+  await page.keyboard.press('Control+o');
+  await openByPath(page, writeSample());
+  await expectText(headline(page, 'Kernels')).toContain('30 4.5 ms');
+});
+
+test('closing a busy run flashes no error', async () => {
+  // Its end takes a while, in which the host has already let go of it.
+  const busy = `process.on('SIGTERM', () => {}).on('SIGINT', () => {});
+    ${workload.replace(/^while .*/m, "while (true) await multiply('same', 1, 1);").replace('console.log', 'void')}`;
+  const { page } = await openPage();
+  await runScript(page, writeScratch('busy.mjs', busy));
+  await expectText(region(page, 'Kernels')).toContain('same');
+  await page.evaluate(`{
+    window.alerts = new Set();
+    const note = () => document.querySelectorAll('[role=alert]').forEach((alert) => alerts.add(alert.textContent));
+    new MutationObserver(note).observe(document.body, { subtree: true, childList: true });
+  }`);
+  await button(page, 'Close the run').click();
+  await region(page, 'Saved runs').waitFor();
+  expect(await page.evaluate('[...alerts]')).toEqual([]);
+});
+
+test('a page that loses its server mid-run says so once, and does not let unsaved text go unasked', async () => {
+  const { page, server } = await openEndlessRun();
+  await button(page, 'Editor').click();
+  await page.locator('.cm-line').first().waitFor();
+  server.child.kill('SIGKILL');
+  await expectText(runStatus(page)).toBe('Disconnected');
+  expect(await page.getByRole('alert').allInnerTexts()).toEqual([expect.stringContaining('was lost')]);
+  expect(await button(page, 'Stop').count()).toBe(0);
+
+  await typeInEditor(page, '// an hour of work');
+  await page.getByText('Your text is not saved').waitFor();
+  const [question] = await Promise.all([
+    page.waitForEvent('dialog'),
+    page.evaluate('void setTimeout(() => location.reload())'),
+  ]);
+  expect(question.type()).toBe('beforeunload');
+  await question.dismiss();
 });
 
 test('a script that throws shows its error and output, and runs again when it is mended', async () => {

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { kernelColour, kernelPalette } from '../../renderer/theme/palette.ts';
+import {
+  forgetKernelColours,
+  kernelColour,
+  kernelPalette,
+  reserveKernelColours,
+} from '../../renderer/theme/palette.ts';
+import { traceOfRecording } from '../support/traces.ts';
+import { writeSample } from './sample-recording.ts';
 
 type Matrix = number[][];
 
@@ -28,18 +35,35 @@ function seenAs(colour: string, vision: Matrix) {
   return times(toOklab, times(toCones, seen).map(Math.cbrt));
 }
 
-test.each(Object.entries(visions))('every two kernel colours differ plainly: %s', (_, vision) => {
-  const seen = kernelPalette.map((colour) => seenAs(colour, vision));
-  const distances = seen.flatMap((a, index) =>
-    seen.slice(0, index).map((b) => Math.hypot(...a.map((value, at) => value - b[at]))),
+function leastDistance(colours: readonly string[], vision: Matrix) {
+  const seen = colours.map((colour) => seenAs(colour, vision));
+  return Math.min(
+    ...seen.flatMap((a, index) =>
+      seen.slice(0, index).map((b) => Math.hypot(...a.map((value, at) => value - b[at]))),
+    ),
   );
-  expect(Math.min(...distances)).toBeGreaterThan(0.1);
+}
+
+test.each(Object.entries(visions))(
+  'every two kernel colours differ, the first eight plainly: %s',
+  (_, vision) => {
+    expect(leastDistance(kernelPalette.slice(0, 8), vision)).toBeGreaterThan(0.1);
+    expect(leastDistance(kernelPalette, vision)).toBeGreaterThan(0.05);
+  },
+);
+
+test('the first sixteen kernels get different colours, and keep them', () => {
+  forgetKernelColours();
+  const names = Array.from({ length: 16 }, (_, index) => `kernel ${index}`);
+  const colours = names.map(kernelColour);
+  expect(new Set(colours).size).toBe(16);
+  for (let other = 0; other < 400; other++) kernelColour(`other ${other}`);
+  expect(names.map(kernelColour)).toEqual(colours);
 });
 
-test('the first kernels get different colours, and keep them', () => {
-  const names = kernelPalette.map((_, index) => `kernel ${index}`);
-  const colours = names.map(kernelColour);
-  expect(new Set(colours).size).toBe(kernelPalette.length);
-  for (let other = 0; other < 200; other++) kernelColour(`other ${other}`);
-  expect(names.map(kernelColour)).toEqual(colours);
+test("a run's colours follow its queue, whatever was open before and whichever view asks first", () => {
+  for (let other = 0; other < 400; other++) kernelColour(`other ${other}`);
+  forgetKernelColours();
+  reserveKernelColours(traceOfRecording(writeSample()), 0);
+  expect(['relu', 'conv'].map(kernelColour)).toEqual([kernelPalette[1], kernelPalette[0]]);
 });

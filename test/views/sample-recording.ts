@@ -18,8 +18,9 @@ export const ODD_NAME = '=SUM(A1)\t<b>bold</b>';
 /**
  * Ten steps, 1 ms apart. Each uploads 4 KiB in 20 µs, then runs conv, relu (50 µs) and ODD_NAME (100 µs), each behind
  * a barrier. It cycles three keys through a cache of two, at 30 µs a miss, and looks one key up in another cache.
+ * `thrashed` names more caches like the first.
  */
-export function writeSample({ name = 'sample.qscope', convUs = 300 } = {}) {
+export function writeSample({ name = 'sample.qscope', convUs = 300, thrashed = [] as string[] } = {}) {
   const folder = scratchFolder();
   const script = join(folder, 'model.mjs');
   writeFileSync(script, 'const a = 1;\nconst pipelines = cache(2);\nconv(input);\n');
@@ -42,6 +43,7 @@ export function writeSample({ name = 'sample.qscope', convUs = 300 } = {}) {
   for (const [name, capacity] of [
     ['pipelines', 2],
     ['groups', 8],
+    ...thrashed.map((name) => [name, 2] as const),
   ] as const) {
     writer.note({ type: 'cache', name, capacity, policy: 'lru', perThread: false, holds: 'other' });
   }
@@ -77,11 +79,14 @@ export function writeSample({ name = 'sample.qscope', convUs = 300 } = {}) {
         costUs: isHit ? 0 : 30,
         location: text(`${script}:2`),
       });
-    for (const index of [0, 1, 2]) {
-      const timeUs = at + 2 + index * 30;
-      lookUp('pipelines', `shape ${index}`, false, timeUs);
-      const eviction = { cache: text('pipelines'), key: text(`shape ${(index + 1) % 3}`), thread, timeUs };
-      if (step > 0 || index === 2) writer.cacheEvents.append({ ...eviction, kind: CacheEventKind.eviction });
+    for (const cache of ['pipelines', ...thrashed]) {
+      for (const index of [0, 1, 2]) {
+        const timeUs = at + 2 + index * 30;
+        lookUp(cache, `shape ${index}`, false, timeUs);
+        const eviction = { cache: text(cache), key: text(`shape ${(index + 1) % 3}`), thread, timeUs };
+        if (step > 0 || index === 2)
+          writer.cacheEvents.append({ ...eviction, kind: CacheEventKind.eviction });
+      }
     }
     lookUp('groups', 'only', step > 0, at + 95);
     const add = (name: string, startUs: number, durationUs: number, rest: object) =>

@@ -127,6 +127,31 @@ test('a finding gives its saving, fix and source line', async () => {
   await expectText(inspector.locator('.wanted')).toBe('2const pipelines = cache(2);');
 });
 
+test('findings with one title and source are told apart', async () => {
+  const { page } = await openPage([writeSample({ thrashed: ['layouts'] })]);
+  const twins = table(page, 'Findings').getByText('A cache is too small');
+  const finding = page.locator('.finding');
+  await twins.nth(0).click();
+  await expectText(finding).toContain('pipelines');
+  await twins.nth(1).click();
+  await expectText(finding).toContain('layouts');
+});
+
+test('a kernel that is selected elsewhere is scrolled to, and the inspector starts from its top', async () => {
+  const lines = Array.from({ length: 60 }, (_, index) => oneDnnLine(`op${index}x`, 100 - index));
+  const { page } = await openPage([writeScratch('many.log', lines.join(''))], {
+    viewport: { width: 1280, height: 500 },
+  });
+  await showTab(page, 'Kernels');
+  const inspector = region(page, 'Inspector');
+  await inspector.evaluate((pane) => pane.scrollTo(0, 1000));
+  expect(await inspector.evaluate((pane) => pane.scrollTop)).toBeGreaterThan(0);
+  await page.getByPlaceholder('Search').fill('op59x');
+  await page.keyboard.press('Enter');
+  await expectText(table(page, 'Kernels').getByRole('row', { selected: true })).toMatch(/^op59x/);
+  expect(await inspector.evaluate((pane) => pane.scrollTop)).toBe(0);
+});
+
 test('a step, or a drag on a chart, limits every figure', async () => {
   const { page } = await openPage([writeSample()]);
   const scope = page.getByLabel('Analysed part');
@@ -154,24 +179,35 @@ test('a step, or a drag on a chart, limits every figure', async () => {
   await expectText(headline(page, 'Kernels')).toBe('Kernels measured 12 1.8 ms');
 });
 
-test('a chart is saved as an image of what it shows', async () => {
+test('a chart is saved as an image of what it shows, even if only its title is in sight', async () => {
   const { page } = await openPage([writeSample()]);
-  await region(page, 'Barriers').locator('.recharts-area-curve').first().waitFor();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    button(page, 'Save Barriers as an image').click(),
-  ]);
-  expect(download.suggestedFilename()).toBe('barriers-so-far-modelled.png');
-  const png = readFileSync(await download.path()).toString('base64');
-  const issuedPixels = await page.evaluate<number>(`(async () => {
-    const image = Object.assign(new Image(), { src: 'data:image/png;base64,${png}' });
-    await image.decode();
-    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-    context.drawImage(image, 0, 0);
-    const belowLegend = context.getImageData(0, 120, image.width, image.height - 120);
-    return new Uint32Array(belowLegend.data.buffer).filter((pixel) => pixel === 0xff0f71d4).length;
-  })()`);
-  expect(issuedPixels).toBeGreaterThan(100);
+  const savedPixels = async (title: string, fileName: string, abgr: number) => {
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      button(page, `Save ${title} as an image`).click(),
+    ]);
+    expect(download.suggestedFilename()).toBe(fileName);
+    const png = readFileSync(await download.path()).toString('base64');
+    return page.evaluate<number>(`(async () => {
+      const image = Object.assign(new Image(), { src: 'data:image/png;base64,${png}' });
+      await image.decode();
+      const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+      context.drawImage(image, 0, 0);
+      const belowLegend = context.getImageData(0, 108, image.width, image.height - 108);
+      return new Uint32Array(belowLegend.data.buffer).filter((pixel) => pixel === ${abgr}).length;
+    })()`);
+  };
+  const [orange, blue] = [0xff0f71d4, 0xffd0742f];
+  for (const chart of ['Barriers', 'Steps'])
+    await region(page, chart).locator('.recharts-area-curve').first().waitFor({ state: 'attached' });
+  expect(await savedPixels('Barriers', 'barriers-so-far-modelled.png', orange)).toBeGreaterThan(100);
+  expect((await region(page, 'Steps').locator('.chart-frame').boundingBox())!.y).toBeGreaterThan(720);
+  expect(await savedPixels('Steps', 'steps-10-from-repeating-kernels-measured.png', blue)).toBeGreaterThan(
+    100,
+  );
+  expect(await savedPixels('Where the time went', 'where-the-time-went-measured.png', blue)).toBeGreaterThan(
+    10_000,
+  );
 });
 
 test('two runs are compared', async () => {
