@@ -129,7 +129,14 @@ function GraphView(): ReactElement {
           onClick={() => saveImage(svg.current!, 'Dependencies')}
         />
       </div>
-      {drawn && <GraphPane {...{ drawn, zoom, selected, svg }} onZoom={zoomBy} onChoose={choose} />}
+      {drawn && (
+        <GraphPane
+          {...{ drawn, zoom, selected, svg }}
+          startRow={pagedRow === null ? startRow : first}
+          onZoom={zoomBy}
+          onChoose={choose}
+        />
+      )}
     </div>
   );
 }

@@ -2,10 +2,8 @@ import { Avoidable, CommandFlag } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
 import { firstEdgeInto } from '../../trace/store/edge-lookup.ts';
 
-/** More than this cannot be read, however large the trace. */
-export const MOST_COMMANDS = 40;
-/** The commands that the edges pass over, summed. Long edges make a picture tall and empty, so they go first. */
-const MOST_EDGE_LENGTH = 160;
+/** A longer step is shown in pages. */
+export const MOST_COMMANDS = 2000;
 const MOST_EACH_WAY = 16;
 
 export type Subject = { hidesAvoidable?: boolean } & (
@@ -18,17 +16,19 @@ export interface ExcerptCommand {
   row: number;
   /** Barriers issued since the command before it in the excerpt. */
   barriers: number;
-  /** Its edges that the excerpt leaves out. */
-  hiddenIn: number;
-  hiddenOut: number;
+  /** The edges into it that may be drawn: a row of `trace.edges`, and a place in the excerpt. */
+  inputs: { edge: number; from: number }[];
+  /** All of its edges, wherever they lead. */
+  edgesIn: number;
+  edgesOut: number;
 }
 
 /** A small part of the dependency graph. */
 export interface Excerpt {
   /** In queue order. */
   commands: ExcerptCommand[];
-  /** Rows of `trace.edges`. */
-  edges: number[];
+  /** The place of the command whose neighbourhood this is, or -1. */
+  centre: number;
 }
 
 function edgesInto(trace: Trace, row: number): number[] {
@@ -75,11 +75,7 @@ function rowsOf(trace: Trace, subject: Subject): number[] {
   if (trace.edges.count === 0)
     return stretch(Math.max(0, command - MOST_EACH_WAY), command + MOST_EACH_WAY + 1);
   const before = (rows: number[]): number[] =>
-    wantedOf(
-      trace,
-      subject,
-      rows.flatMap((row) => edgesInto(trace, row)),
-    ).map((edge) => from[edge]);
+    rows.flatMap((row) => wantedOf(trace, subject, edgesInto(trace, row))).map((edge) => from[edge]);
   const after = (rows: number[]): number[] =>
     wantedOf(trace, subject, edgesOutOf(trace, rows)).map((edge) => to[edge]);
   return [...spread(command, hops, before), command, ...spread(command, hops, after)].sort((a, b) => a - b);
@@ -94,25 +90,19 @@ function barriersBetween({ commands }: Trace, after: number, upTo: number): numb
 export function excerptOf(trace: Trace, subject: Subject): Excerpt {
   const { from, to } = trace.edges;
   const rows = rowsOf(trace, subject);
-  if (rows.length === 0) return { commands: [], edges: [] };
-  const shown = new Set(rows);
-  const leaving = edgesOutOf(trace, rows);
-  const centre = subject.kind === 'neighbourhood' ? subject.command : -1;
-  const length = (edge: number): number =>
-    from[edge] === centre || to[edge] === centre ? 0 : rows.indexOf(to[edge]) - rows.indexOf(from[edge]);
-  let room = MOST_EDGE_LENGTH;
-  const edges = wantedOf(trace, subject, leaving)
-    .filter((edge) => shown.has(to[edge]))
-    .sort((a, b) => length(a) - length(b))
-    .filter((edge) => (room -= length(edge)) >= 0);
-
-  const countAt = (some: number[], end: Int32Array, row: number): number =>
-    some.reduce((count, edge) => count + Number(end[edge] === row), 0);
-  const commands = rows.map((row, at) => ({
+  const places = new Map(rows.map((row, at) => [row, at]));
+  const commands = rows.map((row, at): ExcerptCommand => ({
     row,
     barriers: barriersBetween(trace, rows[at - 1] ?? row - 1, row),
-    hiddenIn: firstEdgeInto(trace, row + 1) - firstEdgeInto(trace, row) - countAt(edges, to, row),
-    hiddenOut: countAt(leaving, from, row) - countAt(edges, from, row),
+    inputs: [],
+    edgesIn: firstEdgeInto(trace, row + 1) - firstEdgeInto(trace, row),
+    edgesOut: 0,
   }));
-  return { commands, edges };
+  const leaving = edgesOutOf(trace, rows);
+  for (const edge of leaving) commands[places.get(from[edge])!].edgesOut++;
+  for (const edge of wantedOf(trace, subject, leaving)) {
+    const at = places.get(to[edge]);
+    if (at !== undefined) commands[at].inputs.push({ edge, from: places.get(from[edge])! });
+  }
+  return { commands, centre: subject.kind === 'neighbourhood' ? rows.indexOf(subject.command) : -1 };
 }

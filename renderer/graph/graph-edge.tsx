@@ -1,60 +1,44 @@
-import type { Point } from '@dagrejs/dagre';
 import type { ReactElement } from 'react';
 import { linkOf } from '../../trace/analysis/graph/links.ts';
 import type { Trace } from '../../trace/model/trace.ts';
 import { fitted } from '../timeline/draw/labels.ts';
 import { words } from '../views/wording.ts';
-import { LABEL, NODE, type PlacedCommand, type PlacedEdge } from './picture.ts';
+import { BEND_PX, LABEL_PX, NODE, type PlacedEdge } from './picture.ts';
 
-/** From the side of one node to the side of the next, level at every point on the way. */
-function pathThrough(from: Point, via: Point[], to: Point): string {
-  const end = { x: to.x - NODE.width / 2 - 5, y: to.y };
-  const points = [{ x: from.x + NODE.width / 2, y: from.y }];
-  // Columns with no label between them stand close, and the path must not turn back there.
-  for (const { x, y } of via) points.push({ x: Math.min(end.x - 8, Math.max(points.at(-1)!.x, x)), y });
-  points.push(end);
-  const curves = points.slice(1).map(({ x, y }, at) => {
-    const middle = (points[at].x + x) / 2;
-    return `C${middle} ${points[at].y} ${middle} ${y} ${x} ${y}`;
-  });
-  return `M${points[0].x} ${points[0].y}${curves.join('')}`;
+const ARROW_PX = 5;
+
+/** Out of one node's side, level at the edge's own height, and into the other's side. */
+function pathOf({ from, to, y }: PlacedEdge): string {
+  const [left, right] = [from.x + NODE.width / 2, to.x - NODE.width / 2];
+  const bend = (startX: number, startY: number, endX: number, endY: number): string =>
+    `C${(startX + endX) / 2} ${startY} ${(startX + endX) / 2} ${endY} ${endX} ${endY}`;
+  const levelEnd = right - BEND_PX;
+  return `M${left} ${from.y}${bend(left, from.y, left + BEND_PX, y)}H${levelEnd}${bend(levelEnd, y, right - ARROW_PX, to.y)}`;
 }
 
 interface EdgeProps {
   trace: Trace;
   placed: PlacedEdge;
-  ends: PlacedCommand[];
-  isSelected: boolean;
+  selected: number | null;
 }
 
-export function GraphEdge({
-  trace,
-  placed: { edge, points, label },
-  ends: [from, to],
-  isSelected,
-}: EdgeProps): ReactElement {
+export function GraphEdge({ trace, placed, selected }: EdgeProps): ReactElement {
+  const { edge, from, to, y } = placed;
   const { resource, reason, avoidable } = linkOf(trace, edge, 'from');
   const why = avoidable === 'no' ? null : words(avoidable);
   const title = `${words(reason)}${resource === null ? '' : ` on ${resource}`}${why ? `, avoidable: ${why}` : ''}`;
-  // The points lie in turn between two columns and in a column.
-  const via = points.slice(1, -1).flatMap(({ x, y }, at) => {
-    const half = (at % 2 === 0 ? LABEL.width : NODE.width) / 2 - 4;
-    return [
-      { x: x - half, y },
-      { x: x + half, y },
-    ];
-  });
-  const kind = why ? 'avoidable' : isSelected ? 'selected' : 'plain';
+  const kind = why ? 'avoidable' : from.row === selected || to.row === selected ? 'selected' : 'plain';
+  const labelX = to.x - NODE.width / 2 - BEND_PX - LABEL_PX / 2;
   return (
     <g className={`graph-edge ${kind}`}>
       <title>{title}</title>
-      <path d={pathThrough(from, via, to)} markerEnd={`url(#graph-arrow-${kind})`} />
+      <path d={pathOf(placed)} markerEnd={`url(#graph-arrow-${kind})`} />
       {resource !== null && (
-        <text className="resource" x={label.x} y={label.y - 4}>
-          {fitted(resource, LABEL.width + 20)}
+        <text className="resource" x={labelX} y={y - 4}>
+          {fitted(resource, LABEL_PX)}
         </text>
       )}
-      <text x={label.x} y={label.y + 11}>
+      <text x={labelX} y={y + 10}>
         {why ?? words(reason)}
       </text>
     </g>

@@ -1,16 +1,20 @@
 import type { KeyboardEvent, ReactElement, Ref } from 'react';
 import { plural } from '../../trace/format/plural.ts';
 import type { Trace } from '../../trace/model/trace.ts';
+import { listMove } from '../timeline/input/list-keys.ts';
 import { GraphEdge } from './graph-edge.tsx';
 import { GraphNode } from './graph-node.tsx';
 import type { GraphPicture } from './picture.ts';
 
 /** Bands reach this far past the picture, so that they fill a pane that is larger. */
 const BEYOND_PX = 4000;
+const COMMANDS_PER_PAGE_KEY = 10;
 
 interface Props {
   trace: Trace;
   picture: GraphPicture;
+  /** What to draw of the picture's width. */
+  part: { left: number; right: number };
   zoom: number;
   selected: number | null;
   isOnPath: Uint8Array | undefined;
@@ -18,24 +22,28 @@ interface Props {
   ref: Ref<SVGSVGElement>;
 }
 
-export function GraphSvg({ trace, picture, zoom, selected, isOnPath, onChoose, ref }: Props): ReactElement {
-  const { width, height, commands, edges, barriers } = picture;
-  const { from, to } = trace.edges;
-  const placeOf = (row: number | null): number => commands.findIndex((command) => command.row === row);
+export function GraphSvg(props: Props): ReactElement {
+  const { trace, picture, part, zoom, selected, isOnPath, onChoose, ref } = props;
+  const { height, barriers } = picture;
+  const width = part.right - part.left;
+  const isInPart = (left: number, right: number): boolean => right >= part.left && left <= part.right;
+  const commands = picture.commands.filter(({ x }) => isInPart(x, x));
+  const edges = picture.edges.filter(({ from, to }) => isInPart(from.x, to.x));
+  const bands = barriers
+    .map(({ x, count }, at) => ({
+      x,
+      count,
+      end: barriers[at + 1]?.x ?? picture.width + BEYOND_PX,
+      isShaded: at % 2 === 0,
+    }))
+    .filter(({ x, end }) => isInPart(x, end));
+
   const onKeyDown = (event: KeyboardEvent): void => {
-    const at = placeOf(selected);
-    const moves = {
-      ArrowLeft: at - 1,
-      ArrowUp: at - 1,
-      ArrowRight: at + 1,
-      ArrowDown: at + 1,
-      Home: 0,
-      End: Infinity,
-    };
-    const wanted = (moves as Record<string, number | undefined>)[event.key];
-    if (wanted === undefined) return;
+    const from = picture.commands.findIndex(({ row }) => row === selected);
+    const to = listMove(event.key, from, picture.commands.length, COMMANDS_PER_PAGE_KEY);
+    if (to === null) return;
     event.preventDefault();
-    onChoose(commands[Math.max(0, Math.min(commands.length - 1, wanted))].row);
+    onChoose(picture.commands[to].row);
   };
 
   return (
@@ -43,9 +51,11 @@ export function GraphSvg({ trace, picture, zoom, selected, isOnPath, onChoose, r
       className="graph-svg"
       role="listbox"
       aria-label="Dependency graph"
-      aria-activedescendant={placeOf(selected) < 0 ? undefined : `graph-command-${selected}`}
+      aria-activedescendant={
+        commands.some(({ row }) => row === selected) ? `graph-command-${selected}` : undefined
+      }
       tabIndex={0}
-      viewBox={`0 0 ${width} ${height}`}
+      viewBox={`${part.left} 0 ${width} ${height}`}
       width={width * zoom}
       height={height * zoom}
       onKeyDown={onKeyDown}
@@ -67,33 +77,18 @@ export function GraphSvg({ trace, picture, zoom, selected, isOnPath, onChoose, r
             <path d="M0 0.5L6 4L0 7.5z" />
           </marker>
         ))}
-        {barriers.map(({ x, count }, at) => (
+        {bands.map(({ x, end, count, isShaded }) => (
           <g key={x} className="graph-barrier">
-            {at % 2 === 0 && (
-              <rect
-                x={x}
-                y={-BEYOND_PX}
-                width={(barriers[at + 1]?.x ?? width + BEYOND_PX) - x}
-                height={height + 2 * BEYOND_PX}
-              />
-            )}
+            {isShaded && <rect x={x} y={-BEYOND_PX} width={end - x} height={height + 2 * BEYOND_PX} />}
             <line x1={x} x2={x} y1={-BEYOND_PX} y2={height + BEYOND_PX} />
             <text x={x + 5} y={11}>
               {count === 1 ? 'barrier' : plural(count, 'barrier')}
             </text>
           </g>
         ))}
-        {edges.map((placed) => {
-          const rows = [from[placed.edge], to[placed.edge]];
-          const ends = rows.map((row) => commands[placeOf(row)]);
-          return (
-            <GraphEdge
-              key={placed.edge}
-              {...{ trace, placed, ends }}
-              isSelected={rows.some((row) => row === selected)}
-            />
-          );
-        })}
+        {edges.map((placed) => (
+          <GraphEdge key={placed.edge} {...{ trace, placed, selected }} />
+        ))}
       </g>
       {commands.map((command) => (
         <GraphNode

@@ -5,7 +5,7 @@ import { layOut } from './lay-out.ts';
 import type { GraphPicture } from './picture.ts';
 
 const grapher = {
-  picture: (trace: Trace, subject: Subject): GraphPicture => layOut(trace, excerptOf(trace, subject)),
+  picture: (trace: Trace, subject: Subject): GraphPicture => layOut(excerptOf(trace, subject)),
 };
 
 export type Grapher = typeof grapher;

@@ -1,57 +1,51 @@
-import { Graph, type GraphLabel, layout, type Point, type RankerFunction } from '@dagrejs/dagre';
-import type { Trace } from '../../trace/model/trace.ts';
+// Written by hand because a general layout takes about a millisecond for each command, and a step can have thousands.
+import { columnsOf } from './columns.ts';
 import type { Excerpt } from './excerpt.ts';
-import { type GraphPicture, LABEL, NODE } from './picture.ts';
+import { levelsOf } from './levels.ts';
+import { BEND_PX, type GraphPicture, LABEL_PX, NODE } from './picture.ts';
 
-const GAP_PX = 18;
+const LEVEL_PX = 25;
+const MARGIN_PX = 44;
 
-/** A command goes right of all that it waits for, and of every command before its barrier. */
-function columnsOf({ edges: { from, to } }: Trace, { commands, edges }: Excerpt): Map<number, number> {
-  const columns = new Map<number, number>();
-  let [bandStart, last] = [0, -1];
-  for (const { row, barriers } of commands) {
-    if (barriers > 0) bandStart = last + 1;
-    const afterInputs = edges.filter((edge) => to[edge] === row).map((edge) => columns.get(from[edge])! + 1);
-    const column = Math.max(bandStart, ...afterInputs);
-    columns.set(row, column);
-    last = Math.max(last, column);
+export function layOut(excerpt: Excerpt): GraphPicture {
+  const columns = columnsOf(excerpt);
+  const { columnOf, columnCount } = columns;
+  const { levelOf, edges: routed } = levelsOf(excerpt, columns);
+
+  // An edge's label stands just before the node that it leads to.
+  const labelled = new Set(routed.map(({ to }) => columnOf[to]));
+  const lefts = [MARGIN_PX];
+  for (let column = 1; column < columnCount; column++) {
+    lefts.push(lefts[column - 1] + NODE.width + 2 * BEND_PX + (labelled.has(column) ? LABEL_PX : 0));
   }
-  return columns;
-}
+  const levels = [...new Set([0, ...levelOf, ...routed.map(({ level }) => level)])];
+  const topLevel = Math.min(...levels);
+  const yOf = (level: number): number => MARGIN_PX + (level - topLevel) * LEVEL_PX;
 
-export function layOut(trace: Trace, excerpt: Excerpt): GraphPicture {
-  const { from, to } = trace.edges;
-  const columns = columnsOf(trace, excerpt);
-  // Dagre keeps every other rank for labels, and adds a root of its own before the first.
-  const ranker: RankerFunction = (ranked) => {
-    for (const id of ranked.nodes()) ranked.node(id).rank = 2 * (columns.get(Number(id)) ?? -1);
-  };
-  const graph = new Graph().setGraph({
-    rankdir: 'LR',
-    nodesep: 12,
-    edgesep: 16,
-    ranksep: 2 * GAP_PX,
-    marginx: 44,
-    marginy: 26,
-    ranker: ranker as unknown as GraphLabel['ranker'],
-  });
-  for (const { row } of excerpt.commands) graph.setNode(String(row), { ...NODE });
-  const ends = (edge: number): [string, string] => [String(from[edge]), String(to[edge])];
-  for (const edge of excerpt.edges) graph.setEdge(...ends(edge), { ...LABEL, labelpos: 'c' });
-  layout(graph);
-
-  const pointOf = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
-  const commands = excerpt.commands.map((command) => ({
-    ...command,
-    ...pointOf(graph.node(String(command.row))),
+  const commands = excerpt.commands.map(({ row, edgesIn, edgesOut }, at) => ({
+    row,
+    x: lefts[columnOf[at]] + NODE.width / 2,
+    y: yOf(levelOf[at]),
+    hiddenIn: edgesIn,
+    hiddenOut: edgesOut,
   }));
-  const edges = excerpt.edges.map((edge) => {
-    const placed = graph.edge(...ends(edge));
-    return { edge, points: placed.points.map(pointOf), label: pointOf(placed) };
-  });
-  const barriers = commands
-    .filter((command) => command.barriers > 0)
-    .map(({ x, barriers: count }) => ({ x: x - NODE.width / 2 - GAP_PX / 2 - 1, count }));
-  const { width, height } = graph.graph();
-  return { width, height, commands, edges, barriers };
+  for (const { from, to } of routed) {
+    commands[from].hiddenOut--;
+    commands[to].hiddenIn--;
+  }
+  return {
+    width: lefts.at(-1)! + NODE.width + MARGIN_PX,
+    height: yOf(Math.max(...levels)) + MARGIN_PX,
+    commands,
+    edges: routed.map(({ edge, from, to, level }) => ({
+      edge,
+      from: commands[from],
+      to: commands[to],
+      y: yOf(level),
+    })),
+    barriers: columns.barriers.map(({ column, count }) => ({
+      x: column === 0 ? MARGIN_PX - BEND_PX : lefts[column - 1] + NODE.width + BEND_PX,
+      count,
+    })),
+  };
 }

@@ -1,20 +1,34 @@
-import type { Point } from '@dagrejs/dagre';
-import type { ExcerptCommand } from './excerpt.ts';
+export const NODE = { width: 132, height: 34 };
+export const LABEL_PX = 96;
+/** Beside a node, where an edge turns from the node's height to its own. */
+export const BEND_PX = 18;
 
-export const NODE = { width: 120, height: 34 };
-export const LABEL = { width: 72, height: 24 };
+export interface Point {
+  x: number;
+  y: number;
+}
 
-export interface PlacedCommand extends ExcerptCommand, Point {}
+/** The point is the node's middle. */
+export interface PlacedCommand extends Point {
+  row: number;
+  /** Its edges that the picture leaves out. */
+  hiddenIn: number;
+  hiddenOut: number;
+}
 
 export interface PlacedEdge {
+  /** A row of `trace.edges`. */
   edge: number;
-  points: Point[];
-  label: Point;
+  from: PlacedCommand;
+  to: PlacedCommand;
+  /** The height at which it runs level, from beside one node to beside the other. */
+  y: number;
 }
 
 export interface GraphPicture {
   width: number;
   height: number;
+  /** In queue order. */
   commands: PlacedCommand[];
   edges: PlacedEdge[];
   /** Each parts two bands. `count` is above one where commands between them are left out. */

@@ -29,7 +29,7 @@ function firstCommandIn({ commands }: Trace, { axis, start, end }: Scope): numbe
   return started >= 0 ? started : commands.enqueueUs.subarray(0, commands.count).findIndex(isInside);
 }
 
-/** Where to look when the user has not said: the range, else the newest whole step, else the first warm one. */
+/** Where to look when the user has not said: the range, else the newest step or command, else the first warm step. */
 export function defaultRow(
   trace: Trace,
   steps: Steps | null,
@@ -38,6 +38,6 @@ export function defaultRow(
 ): number {
   const inRange = range === null ? -1 : firstCommandIn(trace, range);
   if (inRange >= 0) return inRange;
-  if (steps === null) return isFollowing ? Math.max(0, trace.commands.count - MOST_COMMANDS) : 0;
+  if (steps === null) return isFollowing ? trace.commands.count - 1 : 0;
   return steps.commandBounds[isFollowing ? steps.count - 1 : Math.min(steps.warmUpCount, steps.count - 1)];
 }

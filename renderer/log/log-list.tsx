@@ -6,6 +6,7 @@ import { Swatch } from '../components/kernel-name.tsx';
 import { isLive, reveal, setFollow, useSession, useView } from '../state/index.ts';
 import { useCanvasTheme } from '../theme/canvas-theme.ts';
 import { eventColour } from '../timeline/event-colour.ts';
+import { listMove } from '../timeline/input/list-keys.ts';
 import { logColumns, textOf } from './line-text.ts';
 import { LINE_PX, LineWindow } from './line-window.tsx';
 import type { Line, LogLines } from './log-lines.ts';
@@ -98,19 +99,10 @@ export function LogList({
     setMoved({ lines, selection: event ?? selection, firstLine: inView, current: index });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const from = current < 0 ? firstLine - 1 : current;
-    const moves = {
-      ArrowUp: from - 1,
-      ArrowDown: from + 1,
-      PageUp: from - room,
-      PageDown: from + room,
-      Home: 0,
-      End: count,
-    };
-    const wanted = (moves as Record<string, number | undefined>)[event.key];
-    if (wanted === undefined) return;
+    const to = listMove(event.key, current < 0 ? firstLine - 1 : current, count, room);
+    if (to === null) return;
     event.preventDefault();
-    choose(Math.max(0, Math.min(count - 1, wanted)));
+    choose(to);
   };
 
   const shown = Array.from(

@@ -44,6 +44,34 @@ test('the graph shows a step in bands, with labelled edges, and shares the selec
   await textOf(graph.getByRole('option').first()).toContain('upload #36');
 });
 
+test('the graph holds 1,500 commands, draws those near the pane, and zooms in place', async () => {
+  const file = writeRecording(join(scratchFolder(), 'chain.qscope'), (writer) => {
+    const track = writer.addTrack(TrackKind.queue, 'queue', '');
+    for (let row = 0; row < 1500; row++) {
+      const to = writer.commands.append({ track, name: writer.intern(`layer ${row}`) });
+      if (to > 0) writer.edges.append({ from: to - 1, to });
+    }
+  });
+  const { page } = await open([file]);
+  await page.getByRole('tab', { name: 'Dependencies' }).click();
+  const graph = page.getByRole('listbox', { name: 'Dependency graph' });
+  await graph.press('End');
+  await textOf(graph.getByRole('option', { selected: true })).toContain('layer 1499,');
+  expect(await graph.getByRole('option').count()).toBeLessThan(50);
+
+  const pane = page.locator('.graph-pane');
+  const nameInMiddle = () =>
+    pane.evaluate((element) => {
+      const { x, width } = element.getBoundingClientRect();
+      const distance = (node) => Math.abs(node.getBoundingClientRect().x - x - width / 2);
+      return [...element.querySelectorAll('.name')].sort((a, b) => distance(a) - distance(b))[0].textContent;
+    });
+  await pane.evaluate((element) => element.scrollTo(element.scrollWidth / 2, 0));
+  await eventually(nameInMiddle).toMatch(/^layer 75\d$/);
+  await page.getByRole('button', { name: 'Shrink the graph' }).click();
+  await eventually(nameInMiddle).toMatch(/^layer 75\d$/);
+});
+
 test('the log lists the queue, filters it and leads to the timeline', async () => {
   const { page, selection } = await open([sampleFile()]);
   await page.getByRole('tab', { name: 'Log' }).click();
