@@ -3,11 +3,14 @@ import { isName, next, pastClosing } from './tokens.ts';
 
 export const READS = 1;
 export const WRITES = 2;
+/** A pointer or texture goes somewhere that is not followed from here. */
+const ESCAPES = READS | WRITES | 4;
 
 const UPDATES = new Set(['+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=', '++', '--']);
 /** What a built-in does with a pointer or texture given as its first argument. Other calls may do anything. */
 const BUILT_IN_USE = new Map([
   ['arrayLength', 0],
+  ['bufferLength', 0],
   ['textureDimensions', 0],
   ['textureNumLayers', 0],
   ['atomicLoad', READS],
@@ -39,7 +42,8 @@ export function functionUses(tokens: string[], declarations: Map<string, Declara
     else if (token === '}') {
       scopes.pop();
       if (loops.at(-1) === scopes.length - 1) scopes.length = loops.pop()!;
-    } else if (token === 'for') {
+    } else if (token === '@') at = pastClosing(tokens, at + 2) - 1;
+    else if (token === 'for') {
       loops.push(scopes.length);
       scopes.push(new Map());
     } else if (token === 'let' || token === 'var' || token === 'const') {
@@ -54,7 +58,7 @@ export function functionUses(tokens: string[], declarations: Map<string, Declara
       const declaration = name === null ? undefined : declarations.get(name);
       if (name === null || declaration === undefined) continue;
       const isHandle = local !== undefined || declaration.addressSpace.length === 0;
-      let use = mentionUse(tokens, at, isHandle);
+      let use = mentionUse(tokens, at, isHandle, declarations);
       const isWholeInitializer = tokens[at - 1] === '=' || (tokens[at - 1] === '&' && tokens[at - 2] === '=');
       if (use === ESCAPES && declared !== null && isWholeInitializer) {
         declared.pointsInto = name;
@@ -66,11 +70,13 @@ export function functionUses(tokens: string[], declarations: Map<string, Declara
   return uses;
 }
 
-/** A pointer or texture goes somewhere that is not followed from here. */
-const ESCAPES = READS | WRITES | 4;
-
 /** `isHandle`: the bare name is a pointer or a texture, which can be handed on without `&`. */
-function mentionUse(tokens: string[], at: number, isHandle: boolean): number {
+function mentionUse(
+  tokens: string[],
+  at: number,
+  isHandle: boolean,
+  declarations: Map<string, Declaration>,
+): number {
   let end = at + 1;
   while (tokens[end] === '[' || tokens[end] === '.' || tokens[end] === ')') {
     end = tokens[end] === '[' ? pastClosing(tokens, end) : end + (tokens[end] === '.' ? 2 : 1);
@@ -86,7 +92,8 @@ function mentionUse(tokens: string[], at: number, isHandle: boolean): number {
   if (takesAddress) start--;
   // `_ = &name;` only keeps a binding in the layout.
   if (tokens[start - 2] === '_') return 0;
-  return (tokens[start - 1] === '(' ? BUILT_IN_USE.get(tokens[start - 2]) : undefined) ?? ESCAPES;
+  const callee = tokens[start - 1] === '(' ? tokens[start - 2] : '';
+  return declarations.has(callee) ? ESCAPES : (BUILT_IN_USE.get(callee) ?? ESCAPES);
 }
 
 /** Tells the `&` of `a & b` from that of `f(&b)`, and a call's parenthesis from a grouping one. */

@@ -26,7 +26,7 @@ export interface EntryPoint {
   stage: Stage;
   /** Those that it or its callees mention, which is what `layout: 'auto'` holds. By group, then binding. */
   bindings: UsedBinding[];
-  /** Null outside compute, or when the size takes more than integer arithmetic to work out. */
+  /** Null outside compute, or when the size takes more than `evaluate` can work out. */
   workgroupSize(overrides?: Overrides): [x: number, y: number, z: number] | null;
 }
 
@@ -109,7 +109,7 @@ function bindingOf(name: string, declaration: Declaration, declarations: Map<str
   const chain = new Set([declaration]);
   for (const { rest } of chain) if (declarations.has(rest[1])) chain.add(declarations.get(rest[1])!);
   const [, type = '', ...parameters] = [...chain].at(-1)!.rest;
-  if (type.startsWith('texture_storage')) {
+  if (type.startsWith('texture_storage') || type === 'texel_buffer') {
     return { name, group, binding, kind: 'storage-texture', access: accessIn(parameters) };
   }
   return { name, group, binding, kind: type.startsWith('sampler') ? 'sampler' : 'texture', access: 'read' };

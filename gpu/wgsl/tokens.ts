@@ -1,5 +1,16 @@
-const TOKEN =
-  /\/\/[^\n\v\f\r\u0085\u2028\u2029]*|\/\*|[\p{XID_Start}_]\p{XID_Continue}*|\.?\d(?:[eEpP][+-]\d|[\w.])*|<<=?|>>=?|&&|\|\||\+\+|--|->|[-+*/%&|^<>=!]=|\S/gu;
+const TOKEN = new RegExp(
+  [
+    /\/\/[^\n\v\f\r\u0085\u2028\u2029]*|\/\*/,
+    /[\p{XID_Start}_]\p{XID_Continue}*/u,
+    // An exponent's sign belongs to the number, but in hexadecimal `e` is a digit.
+    /0[xX](?:[pP][+-]\d|[\w.])*|\.?\d(?:[eE][+-]\d|[\w.])*/,
+    /<<=?|>>=?|&&|\|\||\+\+|--|->|[-+*/%&|^<>=!]=/,
+    /\P{Pattern_White_Space}/u,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
 const COMMENT_EDGE = /\/\*|\*\//g;
 const NAME_START = /^[\p{XID_Start}_]/u;
 
@@ -47,7 +58,7 @@ export function next(tokens: string[], token: string, from: number): number {
   return at < 0 ? tokens.length : at;
 }
 
-/** The comma-separated items between the parenthesis at `open` and its partner. */
+/** The comma-separated items between the bracket at `open` and its partner. */
 export function listItems(tokens: string[], open: number): string[][] {
   const items: string[][] = [];
   const close = pastClosing(tokens, open) - 1;
@@ -55,7 +66,9 @@ export function listItems(tokens: string[], open: number): string[][] {
     if (at >= close || tokens[at] === ',') {
       items.push(tokens.slice(start, at));
       start = ++at;
-    } else at = tokens[at] === '(' ? pastClosing(tokens, at) : at + 1;
+    } else if (tokens[at] === 'array')
+      at = next(tokens, '(', at); // `array<u32, 2>` has a comma of its own.
+    else at = tokens[at] === '(' ? pastClosing(tokens, at) : at + 1;
   }
   return items;
 }

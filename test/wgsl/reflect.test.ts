@@ -53,12 +53,27 @@ describe('what an entry point does with its bindings', () => {
     ['/* /* nested */ data[0] = 1; */ // data[0] = 1;\n', ''],
     ['textureStore(image, vec2(0), vec4f());', 'image:w'],
     ['let x = textureLoad(image, vec2(0));', 'image:r'],
+    ['let t = image; textureStore(t, vec2(0), vec4f());', 'image:w'],
+    ['let n = bufferLength(&data);', 'data:'],
+    ['*bufferView<u32>(&data, 0) = 1;', 'data:rw'],
+    ['@diagnostic(off, data) { }', ''],
+    ['for (var data = 0; ; ) @diagnostic(off, a.b) { data++; } let x = data[0];', 'data:r'],
+    ['loop { var data = 1; continuing { data++; break if data > 2; } }', ''],
+    ['data\u200e[0]\u0085=\u200f1;', 'data:w'],
   ])('%s', (body, expected) => expect(usesOf(body)).toBe(expected));
+
+  test("a function of the shader's own hides the built-in of that name", () => {
+    const shader = reflectShader(`${declarations}
+      fn arrayLength(p: ptr<storage, array<u32>, read_write>) { p[0] = 1; }
+      @compute @workgroup_size(1) fn main() { arrayLength(&data); }`);
+    expect(shader.entryPoints[0].bindings).toMatchObject([{ name: 'data', isWritten: true }]);
+  });
 });
 
 test('declarations give kind and access, in binding order', () => {
   const { bindings } = reflectShader(`
-    enable f16; const FIRST = 2;
+    enable f16; requires a, b; diagnostic(off, c); const_assert FIRST > 1; const FIRST = 2;;
+    @group(2)\u200e@binding(0) var texels: texel_buffer<r32uint, read_write>;
     @group(1) @binding(FIRST + 1) var s: sampler;
     @group(1) @binding(0x2u) var t: texture_2d<f32>;
     @group(0) @binding(2) var out: texture_storage_2d<rgba8unorm, write>;
@@ -71,6 +86,7 @@ test('declarations give kind and access, in binding order', () => {
     '0.2 out storage-texture write',
     '1.2 t texture read',
     '1.3 s sampler read',
+    '2.0 texels storage-texture read_write',
   ]);
 });
 
@@ -83,10 +99,22 @@ test.each([
   ['width, height', { width: 2, 7: 3 }, [2, 3, 1]],
   ['unset', {}, null],
   ['circle', {}, null],
-  ['u32(sqrt(16.0))', {}, null],
+  ['u32(sqrt(16.0)), u32(ceil(f32(TILE) / 3)), 7 / 2', {}, [4, 2, 3]],
+  ['-1 + 3, 2 * -(-TILE), ~-3', {}, [2, 8, 2]],
+  ['0xE+2, u32(1e+1), 0xffffffffu >> 30', {}, [16, 10, 3]],
+  ['DOUBLE.x, DOUBLE.g, DOUBLE[1]', {}, [32, 8, 8]],
+  ['WIDER.y, WIDER.z, vec3(5).z', {}, [4, 3, 5]],
+  ['array<u32, 2>(3, 9)[1], Count(2.9), clamp(99, 1, TILE)', {}, [9, 2, 4]],
+  ['u32(scale / 2 * 4), select(1, 6, isWide && TILE >= 4)', { scale: 2.5, isWide: 1 }, [5, 6, 1]],
+  ['width * 2', { width: 2.5 }, [4, 1, 1]],
+  ['countOneBits(7)', {}, null],
+  ['array(SIZE, SIZE)[1].x', {}, null],
+  ['1 / 0', {}, null],
 ])('workgroup size %s with %o', (size, overrides, expected) => {
   const shader = reflectShader(`
     const TILE: u32 = 4; const SIZE = vec2<u32>(16, TILE); const circle = circle + circle;
+    const DOUBLE: vec2<u32>= vec2(16, TILE) * 2; const WIDER = vec3(SIZE.xy, 3); alias Count = u32;
+    override scale: f32; override isWide = false;
     override width = 32; @id(7) override height: u32 = TILE * 2; override unset: u32;
     @compute @workgroup_size(${size}) fn main() {}`);
   expect(shader.entryPoints[0].workgroupSize(overrides)).toEqual(expected);
