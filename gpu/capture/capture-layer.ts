@@ -9,7 +9,7 @@ import { recordMeasures } from './api/measures.ts';
 import { patchPipelines } from './api/pipelines.ts';
 import { patchQueue } from './api/queue.ts';
 import { patchRenderPasses } from './api/render-passes.ts';
-import { adoptDevice, extendRequest } from './api/request-device.ts';
+import { adoptDevice, type DeviceRequest, extendRequest } from './api/request-device.ts';
 import { patchResources } from './api/resources.ts';
 import { patchWaits } from './api/waits.ts';
 import { Capture } from './capture.ts';
@@ -64,9 +64,16 @@ export class CaptureLayer {
     };
     patcher.replace<Promise<GPUDevice>>('GPUAdapter', 'requestDevice', (request) => {
       return function (this: GPUAdapter, ...args: [GPUDeviceDescriptor?]) {
-        if (args[0]?.label === ENGINE_DEVICE_LABEL) return request.apply(this, args);
-        const { descriptor, added } = extendRequest(host, this, args[0]);
-        return request.call(this, descriptor).then((native) => adopt(native, this.info, added));
+        let extended: DeviceRequest | undefined;
+        try {
+          if (args[0]?.label !== ENGINE_DEVICE_LABEL) extended = extendRequest(host, this, args[0]);
+        } catch {
+          // The runtime meets the same fault, and a browser reports it through the promise.
+        }
+        if (extended === undefined) return request.apply(this, args);
+        const requested = request.call(this, extended.descriptor);
+        const added = extended.added();
+        return requested.then((native) => adopt(native, this.info, added));
       };
     });
   }

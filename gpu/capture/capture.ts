@@ -11,6 +11,7 @@ const MOST_ERRORS = 10 * limits.listedProblems;
 /** Flushing ahead of the recorder's own schedule: one for each such interval, of which this many can be saved up. */
 const EARLY_FLUSH_INTERVAL_US = 20_000;
 const SAVED_EARLY_FLUSHES = 8;
+const EVENTS_PER_CLOCK_READING = 32;
 
 /** One thread's part of the recording. It exists from the first device that the program asks for. */
 export class Capture {
@@ -21,6 +22,9 @@ export class Capture {
   readonly thread: number;
   /** The latest reading of the clock, for events that are too frequent to take their own. */
   recentUs: number;
+  /** How many more events may share `recentUs`. */
+  private sharesLeft = 0;
+  private isExpiryQueued = false;
   private errorCount = 0;
   private lastErrorUs = -Infinity;
   private earlyFlushUs = -Infinity;
@@ -36,6 +40,22 @@ export class Capture {
   nowUs(): number {
     return (this.recentUs = this.recorder.nowUs());
   }
+
+  /** For cache hits, which cost less than the clock. Neighbours share a reading, but never across an `await`. */
+  roughlyNowUs(): number {
+    if (this.sharesLeft-- > 0) return this.recentUs;
+    this.sharesLeft = EVENTS_PER_CLOCK_READING;
+    if (!this.isExpiryQueued) void Promise.resolve().then(this.expireReading);
+    this.isExpiryQueued = true;
+    this.nowUs();
+    this.commit();
+    return this.recentUs;
+  }
+
+  private readonly expireReading = (): void => {
+    this.isExpiryQueued = false;
+    this.sharesLeft = 0;
+  };
 
   /** The id of text that comes from the program. */
   text(text: unknown): number {
@@ -97,6 +117,11 @@ export class Capture {
   /** Call after whole events. */
   commit(): void {
     this.recorder.commit(this.recentUs);
+  }
+
+  /** Like `commit`, but leaves the flush to a timer, so that the program can still label what it has just made. */
+  commitLater(): void {
+    this.recorder.commit(-Infinity);
   }
 
   /** Like `commit`, but flushes at once while that is rare: the program may hang or crash before a timer runs. */

@@ -17,6 +17,8 @@ export interface CaptureHost {
   backendOf(info: GPUAdapterInfo): AdapterInfo['backend'];
   /** Lets finished GPU work show without returning to the event loop. Only Node can. */
   pumpEvents?(): void;
+  /** Where a pending read takes a whole core, as in Node: gives a function that makes the thread nap instead. */
+  pacing?(isWaiting: () => boolean): () => void;
 }
 
 /** The WebGPU interfaces by name: a page's global object, or the `globals` of Dawn's addon. */

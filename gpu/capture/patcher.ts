@@ -28,7 +28,8 @@ export interface ObserveOptions {
 export class Patcher {
   private readonly interfaces: Interfaces;
   private readonly nowUs: () => number;
-  private readonly onFault: (error: unknown) => void;
+  /** For a call that could not be recorded, of which the program must hear nothing. */
+  readonly onFault: (error: unknown) => void;
   /** For each prototype, a child of it that has the methods it had before anyone patched them. */
   private readonly pristine = new Map<object, object>();
 

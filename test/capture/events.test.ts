@@ -1,7 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { CommandKind, SpanKind, SyncKind, TrackKind } from '../../trace/model/kinds.ts';
-import { cacheHistory, describeCommands, describeEdges, kernelsOf, rowsOf } from './support/rows.ts';
+import {
+  cacheHistory,
+  describeCommands,
+  describeEdges,
+  kernelsOf,
+  memoryChanges,
+  rowsOf,
+} from './support/rows.ts';
 import { runCaptured } from './support/run-program.ts';
 
 const capture = (name, host) => runCaptured({ path: `test/capture/programs/${name}.mjs`, host });
@@ -48,6 +55,33 @@ test.each(['node', 'page'])('a render pass is one timed command, in %s', async (
   expect(rowsOf(trace, 'resources')[0]).toMatchObject({ label: 'paint', bytes: 4 * (16 + 4 + 1) });
 });
 
+test.each(['node', 'page'])(
+  'descriptors and numbers are read as the runtime reads them, in %s',
+  async (host) => {
+    const { result, trace } = await capture('loose-calls', host);
+    expect([result, trace.errors, trace.lacks]).toEqual([[4], [], []]);
+    expect(describeCommands(trace)).toEqual([
+      ...Array(4).fill('kernel owned'),
+      'upload writeBuffer 256',
+      ...Array(2).fill('kernel look'),
+      'copy copyTextureToBuffer 4',
+      'readback copyBufferToBuffer 4',
+    ]);
+    expect(describeEdges(trace)).toEqual([
+      ...Array(3).fill('owned > owned: readAfterWrite on counter'),
+      ...Array(2).fill('writeBuffer > look: readAfterWrite on halves (disjointRanges)'),
+      'owned > copyBufferToBuffer: readAfterWrite on counter',
+    ]);
+    expect(cacheHistory(trace, 'pipelines')).toBe('mMmmMm');
+    expect(rowsOf(trace, 'resources').map(({ label }) => label)).toContain('labelled afterwards');
+  },
+);
+
+test("a destroyed device's memory adds nothing to the next one's", async () => {
+  const { trace } = await capture('device-ends', 'node');
+  expect(memoryChanges(trace)).toEqual(['first 256', 'first -256', 'second 256']);
+});
+
 describe.each(['node', 'worker'])('objects made in %s', (host) => {
   let trace;
   beforeAll(async () => void ({ trace } = await capture('objects', host)));
@@ -84,12 +118,8 @@ describe.each(['node', 'worker'])('objects made in %s', (host) => {
   });
 
   test('give memory by label, and bytes up and down', () => {
-    const resources = rowsOf(trace, 'resources');
-    const changes = rowsOf(trace, 'allocations').map(
-      ({ resource, deltaBytes }) => `${resources[resource].label} ${deltaBytes}`,
-    );
     const url = 'https://example.com/weights.bin';
-    expect(changes.slice(0, 8)).toEqual([
+    expect(memoryChanges(trace).slice(0, 8)).toEqual([
       'scratch 256',
       'scratch -256',
       'data 256',

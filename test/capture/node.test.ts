@@ -60,6 +60,17 @@ test('a program that never yields, and is then killed, keeps all but its last mo
   expect(trace.cutShort).toBe(true);
 });
 
+test("reading times in a loop that never yields loses none of the program's rejections", async () => {
+  const { stdout } = await record({
+    'app.mjs': `${SET_UP}
+      device.pushErrorScope('validation');
+      const refused = counter.mapAsync(GPUMapMode.READ).catch(({ name }) => name);
+      for (const endMs = performance.now() + 150; performance.now() < endMs; ) work(1);
+      console.log(await refused);`,
+  });
+  expect(stdout).toBe('OperationError\n');
+});
+
 test('a submit right before a hang is kept', async () => {
   const { counts } = await record({ 'app.mjs': `${SET_UP} work(3); process.kill(process.pid, 'SIGKILL');` });
   expect(counts[0]).toBe(3);

@@ -71,3 +71,30 @@ test.skipIf(!toolsFolder).each(['off', 'kernel'])(
     expect(real.filter((is) => !is).length).toBeGreaterThan(50);
   },
 );
+
+test.skipIf(!toolsFolder)('so are those of textures, render passes and indirect arguments', async () => {
+  const bit = fc.constantFrom(0, 1);
+  const kind = fc.constantFrom(
+    ...Array(6).fill('sample'),
+    ...Array(3).fill('read'),
+    ...['store', 'copy', 'download', 'emptyCopy', 'undrawn', 'drawIndirect', 'indirect'],
+  );
+  const frameStep = fc.record({ kind, target: bit, level: bit, layer: bit, isWhole: fc.boolean() });
+  const steps = fc.sample(frameStep, { seed: 5, numRuns: 600, unbiased: true });
+  const log = join(scratchFolder(), 'calls.txt');
+  const { trace } = await runCaptured(
+    { path: 'test/capture/programs/random-frames.mjs', host: 'node', argument: { steps } },
+    'off',
+    [join(toolsFolder, 'vulkan-log'), log],
+  );
+  expect(trace.errors).toEqual([]);
+
+  const describe = (hasBarrier, index) => `${index} ${steps[index].kind} ${hasBarrier}`;
+  const callsBySteps = readFileSync(log, 'utf8').split(/^dispatch \d+ 2 1$/m, steps.length);
+  const real = callsBySteps.map((calls) => calls.includes('barrier'));
+  const modelled = rowsOf(trace, 'commands')
+    .filter(({ groupsY }) => groupsY !== 2)
+    .map(({ flags }) => Boolean(flags & CommandFlag.barrier));
+  expect(modelled.map(describe)).toEqual(real.map(describe));
+  expect(real.filter((is, index) => !is && steps[index].kind === 'sample').length).toBeGreaterThan(50);
+});

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { CommandFlag, SpanKind } from '../../trace/model/kinds.ts';
-import { describeEdges, kernelsOf, rowsOf } from './support/rows.ts';
+import { describeCommands, describeEdges, kernelsOf, rowsOf } from './support/rows.ts';
 import { runBare, runCaptured } from './support/run-program.ts';
 
 describe.each(['node', 'page'])('in %s', (host) => {
@@ -57,8 +57,12 @@ describe.each(['node', 'page'])('in %s', (host) => {
       expect(result).toEqual(expected);
       expect(trace.lacks).toEqual([]);
       expect(trace.errors.map(({ message }) => message)).toContain(expected.tooManyGroups.error.trim());
-      if (host === 'page')
-        expect(describeEdges(trace).join()).toContain('> from iterators: readAfterWrite on counter');
+      expect(trace.errors.filter(({ message }) => message.includes('queuescope'))).toEqual([]);
+      if (host === 'node') continue;
+      expect(describeEdges(trace).join()).toContain('> from iterators: readAfterWrite on counter');
+      expect(describeCommands(trace).filter((command) => command === 'clear clearBuffer 1024')).toHaveLength(
+        2,
+      );
     }
   });
 });

@@ -1,11 +1,12 @@
 import { attach, stateOf } from '../attached-state.ts';
 import { isSampled } from '../capture.ts';
-import { rereadableArgument } from '../descriptors.ts';
+import { descriptorText, LAYOUT_ENTRIES } from '../descriptor-text.ts';
+import { integerOf, rereadableArgument } from '../descriptors.ts';
 import type { Patcher } from '../patcher.ts';
 import { BindGroup } from '../state/bind-group.ts';
 import { type BoundEntry, boundEntry, describeGroup, hashOfGroup } from '../state/bound-entries.ts';
 import type { Device } from '../state/device.ts';
-import { descriptorText, explicitLayout, type GroupLayout } from '../state/layouts.ts';
+import { explicitLayout, type GroupLayout } from '../state/layouts.ts';
 import { type Pipeline, shortHash } from '../state/pipeline.ts';
 
 export function patchBindGroups(patcher: Patcher): void {
@@ -14,7 +15,7 @@ export function patchBindGroups(patcher: Patcher): void {
     'createBindGroupLayout',
     (_: Device, [descriptor]: [GPUBindGroupLayoutDescriptor], native: object) => {
       const entries = [...descriptor.entries].sort(byBinding);
-      attach(native, explicitLayout(entries, `layout ${shortHash(descriptorText(entries))}`));
+      attach(native, explicitLayout(entries, `layout ${shortHash(descriptorText(entries, LAYOUT_ENTRIES))}`));
     },
     { prepare: rereadableArgument(0, 'entries') },
   );
@@ -30,7 +31,7 @@ export function patchBindGroups(patcher: Patcher): void {
   );
   for (const type of ['GPUComputePipeline', 'GPURenderPipeline']) {
     patcher.observe(type, 'getBindGroupLayout', (pipeline: Pipeline, [group]: [number], native: object) =>
-      attach(native, pipeline.layoutOf(Number(group))),
+      attach(native, pipeline.layoutOf(integerOf(group))),
     );
   }
   patcher.observe('GPUDevice', 'createBindGroup', bindGroupCreated, {

@@ -1,9 +1,9 @@
 // The calls made for every dispatch have wrappers of their own, which V8 can specialise.
 import { attach, stateOf } from '../attached-state.ts';
-import { copyOfData, dataWindow, isDescriptor, rereadable } from '../descriptors.ts';
+import { copyOfData, dataWindow, integerOf, isDescriptor, rereadable } from '../descriptors.ts';
 import type { Patcher } from '../patcher.ts';
 import type { SetBindGroupArguments } from '../state/bind-group.ts';
-import { type ComputeNatives, ComputePass, PIPELINE_BIT } from '../state/compute-pass.ts';
+import { type ComputeNatives, ComputePass } from '../state/compute-pass.ts';
 import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
 import { Touch } from '../state/footprint.ts';
 import { addUse, type Resource } from '../state/resource.ts';
@@ -37,8 +37,7 @@ export function patchComputePasses(patcher: Patcher): void {
         const pass = stateOf<ComputePass>(this);
         if (pass === undefined) return native.apply(this, args);
         native.apply(pass.passToSet(), args);
-        pass.missing &= ~PIPELINE_BIT;
-        return pass.setPipeline(pass.encoder.device, args[0]);
+        return pass.setPipeline(args[0]);
       },
   );
 
@@ -51,8 +50,7 @@ export function patchComputePasses(patcher: Patcher): void {
         if (pass === undefined) return native.apply(this, args);
         if (args.length === 3) args[2] = rereadable(args[2]);
         native.apply(pass.passToSet(), args);
-        pass.missing &= ~(1 << args[0]);
-        return pass.setBindGroup(pass.encoder.device, args[0], args[1], args[2], args[3], args[4]);
+        return pass.setBindGroup(integerOf(args[0]), args);
       },
   );
 
@@ -65,9 +63,9 @@ export function patchComputePasses(patcher: Patcher): void {
         if (pass === undefined) return native.apply(this, args);
         native.apply(pass.passToDispatch(), args);
         const command = pass.afterDispatch();
-        command.groupsX = Number(args[0]);
-        command.groupsY = args.length > 1 ? Number(args[1] ?? 1) : 1;
-        command.groupsZ = args.length > 2 ? Number(args[2] ?? 1) : 1;
+        command.groupsX = integerOf(args[0]);
+        command.groupsY = args.length > 1 ? integerOf(args[1], 1) : 1;
+        command.groupsZ = args.length > 2 ? integerOf(args[2], 1) : 1;
         return undefined;
       },
   );
@@ -81,11 +79,12 @@ export function patchComputePasses(patcher: Patcher): void {
         if (pass === undefined) return native.apply(this, args);
         native.apply(pass.passToDispatch(), args);
         const command = pass.afterDispatch();
-        const buffer = (command.indirectBuffer = stateOf<Resource>(args[0]));
-        const uses = (command.uses = [...command.uses]);
-        // Its barriers follow from `indirectBuffer`, so it has no runtime use here.
-        if (buffer) addUse(uses, buffer.use(0, Touch.read, Number(args[1]), INDIRECT_BYTES));
         command.detail = pass.encoder.detailWith({ indirect: true });
+        const buffer = stateOf<Resource>(args[0]);
+        if (buffer === undefined) return undefined;
+        const uses = (command.uses = [...command.uses]);
+        addUse(uses, buffer.use(0, Touch.read, integerOf(args[1]), INDIRECT_BYTES));
+        command.checkedBuffers = [buffer];
         return undefined;
       },
   );
@@ -110,17 +109,20 @@ function patchBeginning(patcher: Patcher): void {
     return function (this: unknown, ...args: [GPUComputePassDescriptor?]) {
       const encoder = stateOf<Encoder>(this);
       if (encoder === undefined || !isDescriptor(args[0])) return native.apply(this, args);
-      const timing = encoder.state === 'open' ? encoder.device.passTiming : 'off';
       const label = args[0]?.label;
       const given = args[0]?.timestampWrites;
+      const hasOwn = given !== undefined;
+      const { passTiming, canBracket } = encoder.device;
+      const canTime = encoder.state === 'open' && (!hasOwn || canBracket || passTiming === 'inside');
+      const timing = canTime ? passTiming : 'off';
       const ownWrites = given && { querySet: given.querySet, endOfPassWriteIndex: given.endOfPassWriteIndex };
 
-      const pair = timing === 'whole' || (timing === 'split' && !given) ? encoder.takePair() : undefined;
-      if (pair && given) stampBetweenPasses(natives, encoder, pair, 'beginningOfPassWriteIndex');
+      const pair = timing === 'whole' || (timing === 'split' && !hasOwn) ? encoder.takePair() : undefined;
+      if (pair && hasOwn) stampBetweenPasses(natives, encoder, pair, 'beginningOfPassWriteIndex');
       const pass =
-        pair && !given ? native.call(this, { label, timestampWrites: pair }) : native.apply(this, args);
+        pair && !hasOwn ? native.call(this, { label, timestampWrites: pair }) : native.apply(this, args);
 
-      encoder.state = encoder.state === 'open' ? 'in-pass' : 'closed';
+      encoder.beginPass();
       attach(pass, new ComputePass(encoder, pass, natives, { timing, label, pair, ownWrites }));
       return pass;
     };

@@ -8,6 +8,7 @@ const LONGEST_DELAY_MS = 2000;
 /** A device's errors and its end. */
 export function patchDeviceLife(patcher: Patcher): void {
   const { unmap } = patcher.natives<GPUBuffer>('GPUBuffer');
+  const { pushErrorScope } = patcher.natives<GPUDevice>('GPUDevice');
 
   patcher.replace(
     'GPUDevice',
@@ -22,6 +23,8 @@ export function patchDeviceLife(patcher: Patcher): void {
           // Destroying aborts these, and they must not get time to succeed.
           for (const buffer of device.mapping) if (buffer.mapState === 'pending') unmap.call(buffer);
           if (!timing.finishNow()) {
+            // A destroyed device reports no errors, so nor must this one meanwhile.
+            pushErrorScope.call(this, 'validation');
             const tooLate = new Promise((resolve) => setTimeout(resolve, LONGEST_DELAY_MS));
             device.destroying = Promise.race([timing.timer.finish(), tooLate]).then(() => {
               device.destroying = undefined;
@@ -40,9 +43,11 @@ export function patchDeviceLife(patcher: Patcher): void {
     'popErrorScope',
     (native) =>
       function (this: unknown, ...args: []) {
-        const capture = stateOf<Device>(this)?.capture;
+        const device = stateOf<Device>(this);
+        if (device?.destroying) return device.destroying.then(() => native.apply(this, args));
         const popped = native.apply(this, args);
-        if (capture === undefined) return popped;
+        if (device === undefined) return popped;
+        const { capture } = device;
         const location = capture.host.locate();
         return popped.then((error) => {
           if (error) capture.error(error.message, location);

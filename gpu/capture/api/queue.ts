@@ -1,12 +1,12 @@
 import { CommandFlag, CommandKind, SpanKind, SyncKind } from '../../../trace/model/kinds.ts';
 import { attach, stateOf } from '../attached-state.ts';
 import { isSampled } from '../capture.ts';
-import { dataWindow, rereadable, rereadableArgument } from '../descriptors.ts';
+import { dataWindow, integerOf, rereadable, rereadableArgument } from '../descriptors.ts';
 import type { Patcher } from '../patcher.ts';
 import { Command } from '../state/command.ts';
 import type { Device } from '../state/device.ts';
 import { Encoder } from '../state/encoder.ts';
-import { regionBytes, type Transfer, transferUses } from './copies.ts';
+import { copiedBytes, copiedView, type Transfer, transferUses } from '../state/transfer.ts';
 
 export function patchQueue(patcher: Patcher): void {
   patcher.observe('GPUDevice', 'createCommandEncoder', (device: Device, _, native: GPUCommandEncoder) =>
@@ -34,40 +34,43 @@ export function patchQueue(patcher: Patcher): void {
       },
   );
 
-  const observeUpload = <Args extends unknown[]>(
-    name: string,
-    transferOf: (...args: Args) => Transfer,
-  ): void =>
-    patcher.observe(
-      'GPUQueue',
-      name,
-      (device: Device, args: Args, _, startUs) => recordUpload(device, name, transferOf(...args), startUs),
-      {
-        isTimed: true,
-        prepare: name === 'writeBuffer' ? undefined : rereadableArgument(name === 'writeTexture' ? 3 : 2),
-      },
-    );
-  observeUpload(
+  patcher.observe(
+    'GPUQueue',
     'writeBuffer',
-    (target: GPUBuffer, offset: number, data: ArrayBuffer, first?: number, size?: number) => ({
-      target,
-      targetOffset: Number(offset),
-      bytes: dataWindow(data, first, size)[1],
-    }),
+    (
+      device: Device,
+      [target, offset, data, first, size]: Parameters<GPUQueue['writeBuffer']>,
+      _,
+      startUs,
+    ) => {
+      const bytes = dataWindow(data, first, size)[1];
+      recordUpload(
+        device,
+        'writeBuffer',
+        { target: stateOf(target), targetOffset: integerOf(offset), bytes },
+        startUs,
+      );
+    },
+    { isTimed: true },
   );
-  observeUpload(
-    'writeTexture',
-    (to: GPUTexelCopyTextureInfo, _data: unknown, _layout: unknown, size: GPUExtent3D) => ({
-      target: to.texture,
-      bytes: regionBytes(to, size),
-    }),
-  );
-  observeUpload(
-    'copyExternalImageToTexture',
-    (_: unknown, to: GPUTexelCopyTextureInfo, size: GPUExtent3D) => ({
-      target: to.texture,
-      bytes: regionBytes(to, size),
-    }),
+  observeTextureUpload(patcher, 'writeTexture', { targetAt: 0, sizeAt: 3 });
+  observeTextureUpload(patcher, 'copyExternalImageToTexture', { targetAt: 1, sizeAt: 2 });
+}
+
+function observeTextureUpload(
+  patcher: Patcher,
+  name: string,
+  { targetAt, sizeAt }: Record<'targetAt' | 'sizeAt', number>,
+): void {
+  const steps = [rereadableArgument(targetAt, 'origin'), rereadableArgument(sizeAt)];
+  patcher.observe(
+    'GPUQueue',
+    name,
+    (device: Device, args: unknown[], _, startUs) => {
+      const [to, size] = [args[targetAt] as GPUTexelCopyTextureInfo, args[sizeAt] as GPUExtent3D];
+      recordUpload(device, name, { target: copiedView(to, size), bytes: copiedBytes(to, size) }, startUs);
+    },
+    { isTimed: true, prepare: (args) => steps.forEach((prepare) => prepare(args)) },
   );
 }
 
@@ -76,13 +79,14 @@ function recordSubmit(device: Device, commandBuffers: Iterable<unknown>, startUs
   const { writer, recorder } = capture;
   const endUs = capture.nowUs();
   const hasFailed = capture.hasFailedSince(startUs);
-  const location = isSampled(device.submitCount++) ? capture.location() : 0;
+  const location = isSampled(log.submitCount) ? capture.location() : 0;
   const span = capture.span(SpanKind.api, writer.intern('submit'), startUs, endUs, location);
   const firstCommand = writer.commands.count;
 
   for (const commandBuffer of commandBuffers) {
     const encoder = stateOf<Encoder>(commandBuffer);
-    if (encoder === undefined) continue;
+    // Another device's is an error, and resolving its queries here would be a second one.
+    if (encoder?.device !== device) continue;
     const { commands } = encoder;
     // A command buffer runs once.
     encoder.commands = [];
@@ -97,6 +101,7 @@ function recordSubmit(device: Device, commandBuffers: Iterable<unknown>, startUs
     }
   }
 
+  log.submitCount++;
   if (writer.commands.count > firstCommand) device.latestSubmit = firstCommand;
   capture.sync(SyncKind.flush, log.lastCommand, span);
   timing?.afterSubmit();

@@ -1,7 +1,7 @@
 import { CommandKind } from '../../../trace/model/kinds.ts';
 import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import { attach, stateOf } from '../attached-state.ts';
-import { rereadableArgument, withMembers } from '../descriptors.ts';
+import { integerOf, isDescriptor, rereadableArgument, withMembers } from '../descriptors.ts';
 import type { Patcher } from '../patcher.ts';
 import type { SetBindGroupArguments } from '../state/bind-group.ts';
 import { Command } from '../state/command.ts';
@@ -37,17 +37,18 @@ class RenderPass extends Drawing {
   }
 
   useAttachments({ colorAttachments, depthStencilAttachment: depth }: GPURenderPassDescriptor): void {
-    const written = (isLoaded: boolean): number => Touch.write | (isLoaded ? Touch.read : 0);
+    const draw = (view: unknown, isLoaded: boolean): void =>
+      this.useObject(view, Use.write | Use.attachment, Touch.write | (isLoaded ? Touch.read : 0));
     for (const color of colorAttachments) {
       if (!color) continue;
-      this.useObject(color.view, Use.write, written(color.loadOp === 'load'));
-      this.useObject(color.resolveTarget, Use.write, Touch.write);
+      draw(color.view, color.loadOp === 'load');
+      draw(color.resolveTarget, false);
     }
     if (!depth) return;
     const loads = [depth.depthLoadOp, depth.stencilLoadOp];
     // A read-only aspect has no load operation.
-    if (!loads.some(Boolean)) this.useObject(depth.view, Use.fragmentStageRead, Touch.read);
-    else this.useObject(depth.view, Use.write, written(loads.includes('load')));
+    if (!loads.some(Boolean)) this.useObject(depth.view, Use.attachment, Touch.read);
+    else draw(depth.view, loads.includes('load') || Boolean(depth.depthReadOnly || depth.stencilReadOnly));
   }
 }
 
@@ -58,20 +59,26 @@ export function patchRenderPasses(patcher: Patcher): void {
   patcher.replace<object>('GPUCommandEncoder', 'beginRenderPass', (native) => {
     return function (this: unknown, ...args: [GPURenderPassDescriptor]) {
       const encoder = stateOf<Encoder>(this);
-      if (encoder === undefined || !args[0] || typeof args[0] !== 'object') return native.apply(this, args);
+      if (encoder === undefined || !args[0] || !isDescriptor(args[0])) return native.apply(this, args);
       prepareAttachments(args);
       const [descriptor] = args;
       const pass = new RenderPass(encoder);
-      const pair = (pass.command.pair = encoder.takePair());
-      pass.isBracketed = Boolean(pair && descriptor.timestampWrites);
+      const hasOwn = descriptor.timestampWrites !== undefined;
+      const pair = (pass.command.pair =
+        !hasOwn || encoder.device.canBracket ? encoder.takePair() : undefined);
+      pass.isBracketed = pair !== undefined && hasOwn;
       if (pass.isBracketed) stampBetweenPasses(natives, encoder, pair!, 'beginningOfPassWriteIndex');
       else if (pair) args[0] = withMembers(descriptor, { timestampWrites: pair });
       const nativePass = native.apply(this, args);
 
-      encoder.state = encoder.state === 'open' ? 'in-pass' : 'closed';
-      pass.label = descriptor.label ?? '';
-      pass.useAttachments(descriptor);
+      encoder.beginPass();
       attach(nativePass, pass);
+      try {
+        pass.label = descriptor.label ?? '';
+        pass.useAttachments(descriptor);
+      } catch (error) {
+        patcher.onFault(error);
+      }
       return nativePass;
     };
   });
@@ -87,7 +94,9 @@ export function patchRenderPasses(patcher: Patcher): void {
     command.name = capture.text(pass.label || firstPipeline?.name || 'Render pass');
     command.detail = encoder.detailWith({ draws: pass.draws });
     command.program = firstPipeline?.key.program ?? command.program;
+    pass.finish();
     command.uses = [...pass.uses.values()];
+    if (pass.checkedBuffers.size > 0) command.checkedBuffers = pass.checkedBuffers;
     encoder.add(command);
   });
 
@@ -95,7 +104,10 @@ export function patchRenderPasses(patcher: Patcher): void {
     PASS,
     'executeBundles',
     (pass: RenderPass, [bundles]: [Iterable<GPURenderBundle>]) => {
-      for (const bundle of bundles) pass.execute(stateOf<Drawing>(bundle));
+      for (const bundle of bundles) {
+        const drawing = stateOf<Drawing>(bundle);
+        if (drawing !== undefined) pass.execute(drawing);
+      }
     },
     { prepare: rereadableArgument(0) },
   );
@@ -103,18 +115,21 @@ export function patchRenderPasses(patcher: Patcher): void {
   patcher.observe('GPUDevice', 'createRenderBundleEncoder', (device: Device, _, bundleEncoder: object) =>
     attach(bundleEncoder, new Drawing(device)),
   );
-  patcher.observe(BUNDLE_ENCODER, 'finish', (drawing: Drawing, _, bundle: object) => attach(bundle, drawing));
+  patcher.observe(BUNDLE_ENCODER, 'finish', (drawing: Drawing, _, bundle: object) => {
+    drawing.finish();
+    attach(bundle, drawing);
+  });
   for (const type of [PASS, BUNDLE_ENCODER]) patchDrawing(patcher, type);
 }
 
 function patchDrawing(patcher: Patcher, type: string): void {
   patcher.observe(type, 'setPipeline', (drawing: Drawing, [native]: [GPURenderPipeline]) =>
-    drawing.setPipeline(drawing.device, native),
+    drawing.setPipeline(native),
   );
   patcher.observe(
     type,
     'setBindGroup',
-    (drawing: Drawing, args: SetBindGroupArguments) => drawing.setBindGroup(drawing.device, ...args),
+    (drawing: Drawing, args: SetBindGroupArguments) => drawing.setBindGroup(integerOf(args[0]), args),
     { prepare: rereadableArgument(2) },
   );
   patcher.observe(type, 'setVertexBuffer', (drawing: Drawing, [, buffer]: unknown[]) =>
@@ -127,7 +142,8 @@ function patchDrawing(patcher: Patcher, type: string): void {
     patcher.observe(type, name, (drawing: Drawing) => drawing.draw());
   for (const name of INDIRECT_DRAWS) {
     patcher.observe(type, name, (drawing: Drawing, [buffer, , , countBuffer]: unknown[]) => {
-      for (const read of [buffer, countBuffer]) drawing.useObject(read, Use.indirect, Touch.read);
+      const isChecked = name !== 'multiDrawIndirect';
+      for (const read of [buffer, countBuffer]) drawing.useIndirect(read, isChecked);
       drawing.draw();
     });
   }

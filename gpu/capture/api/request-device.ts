@@ -2,7 +2,7 @@ import { runtimeBarrierRule } from '../../../trace/rules/runtime-barriers.ts';
 import { describeAdapter } from '../../device/describe-adapter.ts';
 import { attach } from '../attached-state.ts';
 import type { Capture } from '../capture.ts';
-import { isDescriptor, rereadable, withMembers } from '../descriptors.ts';
+import { isDescriptor, isSequence, rereadable, withMembers } from '../descriptors.ts';
 import type { CaptureHost } from '../host.ts';
 import type { Patcher } from '../patcher.ts';
 import { Device } from '../state/device.ts';
@@ -14,8 +14,8 @@ const TIMESTAMPS_INSIDE_PASSES = 'chromium-experimental-timestamp-query-inside-p
 
 export interface DeviceRequest {
   descriptor: GPUDeviceDescriptor | undefined;
-  /** Features asked for on the program's behalf. */
-  added: string[];
+  /** The features asked for on the program's behalf. Call it right after the runtime has read the descriptor. */
+  added(): string[];
 }
 
 /** The program's request with the timestamp features that the timing mode needs and the adapter has. */
@@ -24,14 +24,21 @@ export function extendRequest(
   adapter: GPUAdapter,
   descriptor?: GPUDeviceDescriptor,
 ): DeviceRequest {
-  const given = rereadable(descriptor?.requiredFeatures ?? []);
-  const isWellFormed = isDescriptor(descriptor) && typeof given === 'object' && Symbol.iterator in given;
-  if (!isWellFormed) return { descriptor, added: [] };
-  const asked: string[] = [...given];
-  const wanted = { kernel: [TIMESTAMPS, TIMESTAMPS_INSIDE_PASSES], pass: [TIMESTAMPS], off: [] }[timing];
-  const added = wanted.filter((feature) => adapter.features.has(feature) && !asked.includes(feature));
-  const requiredFeatures = [...asked, ...added] as GPUFeatureName[];
-  return { descriptor: withMembers(descriptor ?? {}, { requiredFeatures }), added };
+  const { requiredFeatures: given = [] } = descriptor ?? {};
+  if (!isDescriptor(descriptor) || !isSequence(given)) return { descriptor, added: () => [] };
+  const asked = rereadable(given);
+  const needed = { kernel: [TIMESTAMPS, TIMESTAMPS_INSIDE_PASSES], pass: [TIMESTAMPS], off: [] }[timing];
+  const wanted = needed.filter((feature) => adapter.features.has(feature)) as GPUFeatureName[];
+  function* both(): Iterable<GPUFeatureName> {
+    yield* asked;
+    yield* wanted;
+  }
+  return {
+    descriptor: withMembers(descriptor ?? {}, {
+      requiredFeatures: (Array.isArray(asked) ? [...both()] : both()) as GPUFeatureName[],
+    }),
+    added: () => wanted.filter((feature) => !Array.from(asked, String).includes(feature)),
+  };
 }
 
 /** Starts capturing a new device. */
@@ -57,6 +64,10 @@ export async function adoptDevice(
       native.features.has(TIMESTAMPS_INSIDE_PASSES) &&
       'writeTimestamp' in patcher.natives('GPUComputePassEncoder');
     device.passTiming = host.timing === 'pass' ? 'whole' : canStampInside ? 'inside' : 'split';
+    if (!device.canBracket) {
+      const message = "Metal gives no times for copies, or for passes with the program's own timestamps.";
+      writer.note({ type: 'lack', topic: 'times', message });
+    }
     await device.timing.timer.calibrate();
   } else {
     const cause =

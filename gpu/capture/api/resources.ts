@@ -1,12 +1,10 @@
-import { ResourceKind } from '../../../trace/model/kinds.ts';
 import { HOST_WRITTEN } from '../../../trace/rules/runtime-barriers.ts';
 import { BufferUsage } from '../../device/buffer-usage.ts';
 import { attach, stateOf } from '../attached-state.ts';
-import type { Capture } from '../capture.ts';
 import type { Patcher } from '../patcher.ts';
 import { type Device, DeviceBuffer } from '../state/device.ts';
-import { Resource } from '../state/resource.ts';
-import { textureBytes } from '../state/texture-bytes.ts';
+import type { Resource } from '../state/resource.ts';
+import { Texture } from '../state/texture.ts';
 import { recordUpload } from './queue.ts';
 
 /** In the order of their `GPUBufferUsage` bits. */
@@ -19,13 +17,17 @@ export function patchResources(patcher: Patcher): void {
   patcher.observe('GPUBuffer', 'destroy', (buffer: DeviceBuffer) => {
     buffer.unmapCount++;
     buffer.isMappedAtCreation = false;
-    if (buffer.isAllocated) buffer.key.released++;
-    buffer.setAllocated(false);
+    if (buffer.device.memory.release(buffer.resource)) buffer.key.released++;
   });
 
   patcher.observe('GPUDevice', 'createTexture', textureCreated, { isTimed: true });
-  patcher.observe('GPUTexture', 'destroy', (texture: Resource) => texture.setAllocated(false));
-  patcher.observe('GPUTexture', 'createView', (texture: Resource, _, view: object) => attach(view, texture));
+  patcher.observe('GPUTexture', 'destroy', (texture: Texture) => texture.memory.release(texture.resource));
+  patcher.observe(
+    'GPUTexture',
+    'createView',
+    (texture: Texture, [descriptor]: [GPUTextureViewDescriptor?], view: object) =>
+      attach(view, texture.viewOf(descriptor ?? {})),
+  );
   for (const type of ['GPUBuffer', 'GPUTexture']) {
     patcher.observeLabel(type, (resource: Resource, label) => resource.setLabel(label));
   }
@@ -40,8 +42,8 @@ export function patchResources(patcher: Patcher): void {
       },
   );
   // The browser owns a canvas's textures, so they have dependencies but are not the program's memory.
-  patcher.observe('GPUCanvasContext', 'getCurrentTexture', ({ capture }: Device, _, texture: GPUTexture) => {
-    if (stateOf(texture) === undefined) trackTexture(capture, texture, 'canvas');
+  patcher.observe('GPUCanvasContext', 'getCurrentTexture', (device: Device, _, texture: GPUTexture) => {
+    if (stateOf(texture) === undefined) attach(texture, new Texture(device, texture, 'canvas'));
   });
 }
 
@@ -53,6 +55,7 @@ function bufferCreated(
 ): void {
   const { capture, buffers } = device;
   const costUs = capture.nowUs() - startUs;
+  capture.commit();
   const { size, usage } = native;
   const key = buffers.keyFor(`${size} ${usage}`, () => {
     const text = `${size} bytes, ${USAGE_NAMES.filter((_, bit) => usage & (1 << bit)).join('|')}`;
@@ -68,16 +71,10 @@ function bufferCreated(
   const isAvoidable = key.released > 0;
   if (isAvoidable) key.released--;
   buffers.miss(key, { startUs, costUs, location, isAvoidable });
-  buffer.setAllocated(true, location);
+  device.memory.allocate(buffer.resource, size, location);
 }
 
-function bufferUnmapped(
-  buffer: DeviceBuffer,
-  _args: [],
-  _result: undefined,
-  startUs: number,
-  target: GPUBuffer,
-): void {
+function bufferUnmapped(buffer: DeviceBuffer, _args: [], _result: undefined, startUs: number): void {
   buffer.unmapCount++;
   // A staging buffer's bytes count as uploaded when they are copied out of it.
   if (buffer.usage & BufferUsage.mapWrite) buffer.barrierState = HOST_WRITTEN;
@@ -85,20 +82,18 @@ function bufferUnmapped(
     recordUpload(
       buffer.device,
       'mappedAtCreation',
-      { target, targetOffset: 0, bytes: buffer.bytes },
+      { target: buffer, targetOffset: 0, bytes: buffer.bytes },
       startUs,
     );
   }
   buffer.isMappedAtCreation = false;
 }
 
-function textureCreated({ capture }: Device, _args: [], native: GPUTexture, startUs: number): void {
-  const texture = trackTexture(capture, native, native.label);
-  if (!capture.hasFailedSince(startUs)) texture.setAllocated(true, capture.location());
-}
-
-function trackTexture(capture: Capture, native: GPUTexture, label: string): Resource {
-  const texture = new Resource(capture, ResourceKind.texture, label, textureBytes(native));
+function textureCreated(device: Device, _args: [], native: GPUTexture, startUs: number): void {
+  const { capture, memory } = device;
+  capture.nowUs();
+  capture.commit();
+  const texture = new Texture(device, native, native.label);
   attach(native, texture);
-  return texture;
+  if (!capture.hasFailedSince(startUs)) memory.allocate(texture.resource, texture.bytes, capture.location());
 }

@@ -51,10 +51,12 @@ function wait(
   const location = capture.location();
   const startUs = capture.nowUs();
   const settled = start();
+  if (timing) timing.programWaits++;
   // A worker may not outlive its result. If that needs all submitted work anyway, the times come with it.
   const times = capture.host.isWorker && target >= device.latestSubmit ? timing?.timer.finish() : undefined;
 
   const record = (isFulfilled: boolean): void => {
+    if (timing) timing.programWaits--;
     const span = capture.span(SpanKind.wait, writer.intern(name), startUs, capture.nowUs(), location);
     const sync = capture.sync(SyncKind.wait, after, span);
     if (target !== NO_ROW) writer.syncTargets.append({ sync, command: target });

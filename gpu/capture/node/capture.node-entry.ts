@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { isMainThread, parentPort, threadId } from 'node:worker_threads';
 import { RunVariable, timingModes } from '../../../trace/recording/run-environment.ts';
 import { adapterChoiceOfRun } from '../../device/open-adapter.ts';
+import { Pacer } from '../../device/pacer.ts';
 import { offerSoftwareDriver } from '../../device/software-driver.ts';
 import { userLocation } from '../../location/user-location.ts';
 import { nodeRecorder } from '../../recorder/node-recorder.ts';
@@ -25,6 +26,10 @@ function createLayer(): CaptureLayer {
     locate: userLocation,
     backendOf: dawnBackend,
     pumpEvents,
+    pacing(isWaiting) {
+      const pacer = new Pacer(isWaiting);
+      return () => pacer.wake();
+    },
   });
   process.on('exit', () => layer.drainNow());
   if (parentPort) layer.flushBefore(parentPort, 'postMessage');

@@ -13,7 +13,7 @@ import { backendNamed } from '../backend-names.ts';
 import { copyOfData } from '../descriptors.ts';
 import type { Interfaces } from '../host.ts';
 import { replaceMethod } from '../patcher.ts';
-import { watchForEventCallback } from './event-pump.ts';
+import { watchForPolls } from './event-pump.ts';
 
 export interface DawnAddon {
   create(flags: string[]): GPU;
@@ -76,7 +76,7 @@ export function prepareAddon(addon: DawnAddon, timing: TimingMode): void {
         },
     );
   }
-  watchForEventCallback(GPUAdapter?.prototype);
+  watchForPolls(GPUAdapter?.prototype);
 
   // Dawn crashes on shared memory, which a page may pass and threaded WebAssembly does.
   replaceMethod(

@@ -7,10 +7,11 @@ const GLOBAL_NAMES = (
   'TextureView Sampler ExternalTexture BindGroup BindGroupLayout PipelineLayout ShaderModule ComputePipeline ' +
   'RenderPipeline CommandEncoder CommandBuffer ComputePassEncoder RenderPassEncoder RenderBundle ' +
   'RenderBundleEncoder QuerySet SupportedFeatures SupportedLimits CompilationInfo CompilationMessage ' +
-  'DeviceLostInfo Error ValidationError OutOfMemoryError InternalError PipelineError UncapturedErrorEvent '
+  'DeviceLostInfo Error ValidationError OutOfMemoryError InternalError PipelineError UncapturedErrorEvent'
 )
   .split(' ')
-  .map((name) => `GPU${name}`);
+  .map((name) => `GPU${name}`)
+  .concat('GPU');
 
 /** The program's own copy where it has one; the run lends it one otherwise. */
 function loadWebGpu(): typeof import('webgpu') {

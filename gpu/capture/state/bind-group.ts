@@ -1,6 +1,6 @@
 import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import { stateOf } from '../attached-state.ts';
-import type { Capture } from '../capture.ts';
+import { integerOf } from '../descriptors.ts';
 import type { BoundEntry } from './bound-entries.ts';
 import type { Device } from './device.ts';
 import { Touch } from './footprint.ts';
@@ -9,7 +9,6 @@ import type { Cached, CacheKey } from './object-cache.ts';
 import { MOST_GROUPS, type Pipeline } from './pipeline.ts';
 import { addUse, type ResourceUse } from './resource.ts';
 
-const HITS_PER_CLOCK_READING = 16;
 const NO_USES: readonly ResourceUse[] = [];
 
 export class BindGroup implements Cached {
@@ -57,65 +56,54 @@ export type SetBindGroupArguments = [
   offsetCount?: number,
 ];
 
+interface Slot {
+  native: GPUBindGroup | null;
+  group: BindGroup | undefined;
+  offsets: number[] | undefined;
+}
+
 /** The pipeline and bind groups that a pass or bundle has set. */
 export class BoundState {
+  readonly device: Device;
   pipeline: Pipeline | undefined;
-  readonly nativeGroups: (GPUBindGroup | null | undefined)[] = [];
-  readonly offsets: (number[] | undefined)[] = [];
-  private hits = 0;
-  private readonly groups: (BindGroup | undefined)[] = [];
+  protected nativePipeline: unknown;
+  /** Sized for the usual single group: growing an empty array costs more than the rest of a short pass. */
+  protected readonly slots: (Slot | undefined)[] = [undefined];
 
-  setPipeline({ capture, pipelines }: Device, native: unknown): void {
+  constructor(device: Device) {
+    this.device = device;
+  }
+
+  setPipeline(native: unknown): void {
+    const { capture, pipelines } = this.device;
+    this.nativePipeline = native;
     this.pipeline = stateOf<Pipeline>(native);
-    if (this.pipeline !== undefined) pipelines.use(this.pipeline, this.timeOfHit(capture));
+    if (this.pipeline !== undefined) pipelines.use(this.pipeline, capture.roughlyNowUs());
   }
 
-  setBindGroup(
-    device: Device,
-    index: number,
-    native: GPUBindGroup | null,
-    offsets?: Iterable<number>,
-    firstOffset?: number,
-    offsetCount?: number,
-  ): void {
-    if (!(index < MOST_GROUPS)) return;
-    this.nativeGroups[index] = native;
-    this.offsets[index] = offsets ? copyOfOffsets(offsets, firstOffset, offsetCount) : undefined;
-    const group = (this.groups[index] = stateOf<BindGroup>(native));
-    if (group !== undefined) device.bindGroups.use(group, this.timeOfHit(device.capture));
+  setBindGroup(index: number, args: SetBindGroupArguments): void {
+    if (index >= MOST_GROUPS) return;
+    const { capture, bindGroups } = this.device;
+    const group = stateOf<BindGroup>(args[1]);
+    const offsets = args.length > 2 ? copyOfOffsets(args) : undefined;
+    this.slots[index] = { native: args[1], group, offsets };
+    if (group !== undefined) bindGroups.use(group, capture.roughlyNowUs());
   }
 
-  /** What a dispatch or draw would use now. The list may be shared, so it must not be changed. */
-  resourceUses(): readonly ResourceUse[] {
-    const { pipeline } = this;
-    if (pipeline === undefined) return NO_USES;
-    if (pipeline.groups.length === 1) return this.usesOfGroup(pipeline, pipeline.groups[0]);
-    const uses: ResourceUse[] = [];
-    for (const index of pipeline.groups)
-      for (const use of this.usesOfGroup(pipeline, index)) addUse(uses, use);
-    return uses;
-  }
-
-  /** The clock costs as much as all else in a hit, so neighbours in a pass share a reading. */
-  private timeOfHit(capture: Capture): number {
-    if (this.hits++ % HITS_PER_CLOCK_READING === 0) {
-      capture.nowUs();
-      capture.commit();
-    }
-    return capture.recentUs;
-  }
-
-  private usesOfGroup({ touches }: Pipeline, index: number): readonly ResourceUse[] {
-    return this.groups[index]?.resourceUses(touches[index], this.offsets[index]) ?? NO_USES;
+  /** The list may be shared, so it must not be changed. */
+  protected usesOfGroup(pipeline: Pipeline | undefined, index: number): readonly ResourceUse[] {
+    const slot = this.slots[index];
+    return slot?.group?.resourceUses(pipeline?.touches[index], slot.offsets) ?? NO_USES;
   }
 }
 
 /** A program may change its array after the call. WebAssembly passes a window on its whole heap. */
-function copyOfOffsets(offsets: Iterable<number>, first?: number, count?: number): number[] | undefined {
-  const isWindow = first !== undefined && count !== undefined && ArrayBuffer.isView(offsets);
+function copyOfOffsets([, , offsets, first, count]: SetBindGroupArguments): number[] | undefined {
+  const start = integerOf(first);
+  const given = ArrayBuffer.isView(offsets)
+    ? (offsets as Uint32Array).subarray(start, start + integerOf(count, Infinity))
+    : offsets;
   const copy: number[] = [];
-  for (const offset of isWindow ? (offsets as Uint32Array).subarray(first, first + count) : offsets) {
-    copy.push(Number(offset));
-  }
+  for (const offset of given ?? []) copy.push(integerOf(offset));
   return copy.length > 0 ? copy : undefined;
 }

@@ -1,12 +1,13 @@
 import { stateOf } from '../attached-state.ts';
+import { integerOf } from '../descriptors.ts';
 import type { GroupLayout } from './layouts.ts';
-import { BufferResource, type Resource } from './resource.ts';
+import { BufferResource, type Usable } from './resource.ts';
 
 /** One entry of a bind group. */
 export interface BoundEntry {
   binding: number;
   /** Undefined for a sampler or an external texture, which no command writes. */
-  resource: Resource | undefined;
+  resource: Usable | undefined;
   /** A buffer's row, or a negative number for any other object, which is equal only to itself. */
   id: number;
   offset: number;
@@ -17,14 +18,14 @@ const objectIds = new WeakMap<object, number>();
 let lastObjectId = 0;
 
 export function boundEntry(entry: GPUBindGroupEntry): BoundEntry {
-  const binding = Number(entry.binding);
+  const binding = integerOf(entry.binding);
   // A buffer comes bare or in a binding.
   const given = entry.resource as GPUBufferBinding;
-  const bare = stateOf<Resource>(given);
-  const resource = bare ?? stateOf<Resource>(given.buffer);
+  const bare = stateOf<Usable>(given);
+  const resource = bare ?? stateOf<Usable>(given.buffer);
   if (resource instanceof BufferResource) {
-    const offset = bare ? 0 : Number(given.offset ?? 0);
-    const size = bare ? resource.bytes : Number(given.size ?? resource.bytes - offset);
+    const offset = bare ? 0 : integerOf(given.offset);
+    const size = bare ? resource.bytes : integerOf(given.size, resource.bytes - offset);
     return { binding, resource, id: resource.resource, offset, size };
   }
   if (!objectIds.has(given)) objectIds.set(given, --lastObjectId);
@@ -52,7 +53,7 @@ export function describeGroup(layout: GroupLayout | undefined, entries: BoundEnt
   let text = `${layout?.identity}:`;
   for (const { binding, resource, id, offset, size } of entries) {
     text += id < 0 ? ` ${binding}=object${-id}` : ` ${binding}=buffer${id}`;
-    if (id >= 0 && size !== resource!.bytes) text += `[${offset},${offset + size})`;
+    if (resource instanceof BufferResource && size !== resource.bytes) text += `[${offset},${offset + size})`;
   }
   return text;
 }

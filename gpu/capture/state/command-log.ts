@@ -11,7 +11,7 @@ import type { Capture } from '../capture.ts';
 import type { Command } from './command.ts';
 import { avoidability, footprintTagged, Touch, wholeFootprint } from './footprint.ts';
 import type { ObjectCache } from './object-cache.ts';
-import { type BufferKey, BufferResource, type Resource } from './resource.ts';
+import { type BufferKey, BufferResource, type Resource, type ResourceUse } from './resource.ts';
 
 const FILLS_WHOLE = wholeFootprint(Touch.write | Touch.fill);
 
@@ -26,6 +26,8 @@ export class CommandLog {
   lastCommand: number = NO_ROW;
   /** The last command that the program has seen finish. */
   lastFinished: number = NO_ROW;
+  /** Submits so far. An upload travels with the next one. */
+  submitCount = 0;
   private readonly capture: Capture;
   private readonly track: number;
   private readonly buffers: ObjectCache<BufferKey>;
@@ -49,13 +51,18 @@ export class CommandLog {
     const row = writer.commands.firstRow + slot;
     // A rejected command never ran, so it neither waits nor is waited for.
     const hasBarrier = (command.flags & CommandFlag.failed) === 0 && this.trackUses(command, row);
+    if (hasBarrier) {
+      command.flags |= CommandFlag.barrier;
+      // So that the timer leaves out its wait for the work before it.
+      command.timingFlags |= CommandFlag.runtimeBarrier;
+    }
     const { columns } = writer.commands;
     columns.track[slot] = this.track;
     columns.kind[slot] = command.kind;
     columns.name[slot] = command.name;
     columns.detail[slot] = command.detail;
     columns.location[slot] = command.location;
-    columns.flags[slot] = command.flags | (hasBarrier ? CommandFlag.barrier : 0);
+    columns.flags[slot] = command.flags;
     columns.stamp[slot] = recorder.lastStamp += hasBarrier ? 2 : 1;
     columns.thread[slot] = thread;
     columns.enqueueUs[slot] = enqueueUs;
@@ -71,22 +78,43 @@ export class CommandLog {
   /** Returns whether the runtime puts a barrier before the command. */
   private trackUses(command: Command, row: number): boolean {
     const { uses } = command;
-    const { hazards, barrierRule } = this;
+    const { hazards } = this;
     const isOnDevice = !(command.mayBypassQueue && this.writeOnHost(uses[0].resource));
-    let hasBarrier = command.indirectBuffer !== undefined && this.checkIndirect(command.indirectBuffer);
+    let hasBarrier = command.checkedBuffers !== undefined && this.checkIndirect(command.checkedBuffers);
     for (let index = 0; index < uses.length; index++) {
-      const { resource, access, runtimeUse, footprint } = uses[index];
-      hazards.use(resource, access, footprint.tag);
+      const use = uses[index];
+      const { resource, footprint } = use;
+      hazards.use(resource, use.access, footprint.tag);
       if (isOnDevice) {
-        // A new resource is not cleared first when its first use fills it.
-        if (resource.lastUse === NO_ROW && footprint === FILLS_WHOLE) resource.barrierState = HOST_WRITTEN;
-        if (barrierRule(resource, runtimeUse)) hasBarrier = true;
+        if (use.views.length > 0 ? this.useTexture(use) : this.useBuffer(use)) hasBarrier = true;
         resource.lastUse = row;
       }
       if (footprint.touch & Touch.read) resource.lastRead = row;
       else if (resource instanceof BufferResource) this.buffers.use(resource, this.capture.recentUs);
     }
     hazards.finish(row, this.capture.writer.edges);
+    return hasBarrier;
+  }
+
+  private useBuffer({ resource, runtimeUse, footprint }: ResourceUse): boolean {
+    // A new buffer is not cleared first when its first use fills it.
+    if (resource.lastUse === NO_ROW && footprint === FILLS_WHOLE) resource.barrierState = HOST_WRITTEN;
+    return runtimeUse !== 0 && this.barrierRule(resource, runtimeUse, this.submitCount);
+  }
+
+  private useTexture({ views }: ResourceUse): boolean {
+    for (const { subresources, runtimeUse } of views) {
+      for (const subresource of subresources) subresource.pendingUse |= runtimeUse;
+    }
+    let hasBarrier = false;
+    for (const { subresources } of views) {
+      for (const subresource of subresources) {
+        const { pendingUse } = subresource;
+        subresource.pendingUse = 0;
+        if (pendingUse !== 0 && this.barrierRule(subresource, pendingUse, this.submitCount))
+          hasBarrier = true;
+      }
+    }
     return hasBarrier;
   }
 
@@ -97,9 +125,9 @@ export class CommandLog {
     return (buffer.barrierState & Use.write) === 0 && buffer.lastUse <= this.lastFinished;
   }
 
-  /** Dawn checks indirect sizes in a dispatch of its own, which binds them writable and fills a scratch buffer. */
-  private checkIndirect(buffer: Resource): boolean {
-    this.barrierRule(buffer, Use.write);
+  /** Dawn checks indirect arguments in a dispatch of its own, which binds them writable and fills a scratch buffer. */
+  private checkIndirect(buffers: Iterable<Resource>): boolean {
+    for (const buffer of buffers) this.barrierRule(buffer, Use.write, this.submitCount);
     return this.barrierRule({ barrierState: Use.write }, Use.indirect);
   }
 }

@@ -20,8 +20,8 @@ export class Command {
   /** The queries that time it, and the flags that their reading gets. */
   pair: QueryPair | undefined;
   timingFlags = 0;
-  /** An indirect dispatch's sizes. */
-  indirectBuffer: Resource | undefined;
+  /** Buffers of indirect arguments that Dawn checks first. Their barriers follow from that, not from `uses`. */
+  checkedBuffers: Iterable<Resource> | undefined;
   /** A `writeBuffer`, which the runtime may do on the host. */
   mayBypassQueue = false;
 

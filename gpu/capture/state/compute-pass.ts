@@ -2,13 +2,14 @@ import { CommandFlag, CommandKind } from '../../../trace/model/kinds.ts';
 import type { QueryPair } from '../../timing/query-pool.ts';
 import { isSampled } from '../capture.ts';
 import type { Method } from '../patcher.ts';
-import { BoundState } from './bind-group.ts';
+import { BoundState, type SetBindGroupArguments } from './bind-group.ts';
 import { Command } from './command.ts';
 import type { PassTiming } from './device.ts';
 import { type Encoder, type PassNatives, stampBetweenPasses } from './encoder.ts';
-import { MOST_GROUPS } from './pipeline.ts';
+import { MOST_GROUPS, type Pipeline } from './pipeline.ts';
+import { addUse, type ResourceUse } from './resource.ts';
 
-export const PIPELINE_BIT = 1 << MOST_GROUPS;
+const PIPELINE_BIT = 1 << MOST_GROUPS;
 
 export type ComputeNatives = PassNatives &
   Record<'setPipeline' | 'setBindGroup' | 'pushDebugGroup' | 'popDebugGroup' | 'writeTimestamp', Method>;
@@ -32,7 +33,7 @@ export class ComputePass extends BoundState {
   /** Other state that a new native pass must be given, in the order set. */
   restoreSteps: Map<string, (pass: unknown) => void> | undefined;
   /** What the current native pass has not been given yet: a bit for each bind group, and `PIPELINE_BIT`. */
-  missing = 0;
+  private missing = 0;
   private readonly natives: ComputeNatives;
   private readonly label: string | undefined;
   private readonly ownWrites: PassStart['ownWrites'];
@@ -43,7 +44,7 @@ export class ComputePass extends BoundState {
   private isEnded = false;
 
   constructor(encoder: Encoder, native: unknown, natives: ComputeNatives, start: PassStart) {
-    super();
+    super(encoder.device);
     this.encoder = encoder;
     this.current = native;
     this.natives = natives;
@@ -58,6 +59,16 @@ export class ComputePass extends BoundState {
   passToSet(): unknown {
     if (this.timing === 'split') this.startTiming();
     return this.current;
+  }
+
+  override setPipeline(native: unknown): void {
+    this.missing &= ~PIPELINE_BIT;
+    super.setPipeline(native);
+  }
+
+  override setBindGroup(index: number, args: SetBindGroupArguments): void {
+    this.missing &= ~(1 << index);
+    super.setBindGroup(index, args);
   }
 
   /** The native pass for a dispatch, which is timed from here. */
@@ -76,7 +87,7 @@ export class ComputePass extends BoundState {
         this.natives.writeTimestamp.call(this.current, pair.querySet, pair.endOfPassWriteIndex);
     }
     const { capture } = encoder.device;
-    const command = new Command(CommandKind.kernel, 0, this.resourceUses());
+    const command = new Command(CommandKind.kernel, 0, pipeline ? this.usesOfDispatch(pipeline) : []);
     command.pair = pair;
     if (pipeline !== undefined) {
       command.name = pipeline.nameText ||= capture.text(pipeline.name);
@@ -110,6 +121,14 @@ export class ComputePass extends BoundState {
     if (ownWrites && unusedPair) stampBetweenPasses(natives, encoder, unusedPair, 'endOfPassWriteIndex');
   }
 
+  private usesOfDispatch(pipeline: Pipeline): readonly ResourceUse[] {
+    if (pipeline.groups.length === 1) return this.usesOfGroup(pipeline, pipeline.groups[0]);
+    const uses: ResourceUse[] = [];
+    for (const index of pipeline.groups)
+      for (const use of this.usesOfGroup(pipeline, index)) addUse(uses, use);
+    return uses;
+  }
+
   private get timesDispatches(): boolean {
     return this.timing === 'split' || this.timing === 'inside';
   }
@@ -140,13 +159,14 @@ export class ComputePass extends BoundState {
   }
 
   private restoreMissing(): void {
-    const { natives, current, missing, pipeline, nativeGroups, offsets } = this;
+    const { natives, current, missing, nativePipeline, slots } = this;
     this.missing = 0;
-    if (missing & PIPELINE_BIT && pipeline) natives.setPipeline.call(current, pipeline.native);
-    for (let index = 0; index < nativeGroups.length; index++) {
-      if ((missing & (1 << index)) === 0 || !nativeGroups[index]) continue;
-      if (offsets[index] === undefined) natives.setBindGroup.call(current, index, nativeGroups[index]);
-      else natives.setBindGroup.call(current, index, nativeGroups[index], offsets[index]);
+    if (missing & PIPELINE_BIT && nativePipeline) natives.setPipeline.call(current, nativePipeline);
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index];
+      if ((missing & (1 << index)) === 0 || !slot?.native) continue;
+      if (slot.offsets === undefined) natives.setBindGroup.call(current, index, slot.native);
+      else natives.setBindGroup.call(current, index, slot.native, slot.offsets);
     }
   }
 }

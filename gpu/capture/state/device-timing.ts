@@ -14,7 +14,10 @@ const { setTimeout: later } = globalThis;
 /** Decides when one device's timestamps are read, so that few are lost and the program is not held up. */
 export class DeviceTiming {
   readonly timer: GpuTimer;
+  /** The program's own waits under way, which a nap would lengthen. */
+  programWaits = 0;
   private readonly capture: Capture;
+  private readonly pace: (() => void) | undefined;
   /** Node aborts if a worker is terminated with a GPU promise pending, so none may outlive the program's own. */
   private readonly mayReadAlone: boolean;
   private isReadScheduled = false;
@@ -23,6 +26,7 @@ export class DeviceTiming {
   constructor(capture: Capture, device: GPUDevice, patcher: Patcher) {
     this.capture = capture;
     this.timer = new GpuTimer(unobservedDevice(device, patcher), capture.recorder);
+    this.pace = capture.host.pacing?.(() => !this.timer.isIdle && this.programWaits === 0);
     this.mayReadAlone = !(capture.host.isWorker && capture.host.pumpEvents);
   }
 
@@ -40,6 +44,7 @@ export class DeviceTiming {
       later(() => {
         this.isReadScheduled = false;
         timer.resolve();
+        this.pace?.();
       }, READ_INTERVAL_MS);
     } else if (capture.recentUs - this.lastCheckUs > OVERDUE_US) {
       // The program has not let a timer run.

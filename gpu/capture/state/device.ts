@@ -2,6 +2,7 @@ import { TrackKind } from '../../../trace/model/kinds.ts';
 import type { AdapterInfo } from '../../../trace/model/notes.ts';
 import type { Capture } from '../capture.ts';
 import { CommandLog } from './command-log.ts';
+import { DeviceMemory } from './device-memory.ts';
 import type { DeviceTiming } from './device-timing.ts';
 import { ObjectCache } from './object-cache.ts';
 import type { PipelineKey, ShaderKey } from './pipeline.ts';
@@ -14,6 +15,7 @@ export type PassTiming = 'off' | 'whole' | 'split' | 'inside';
 export class Device {
   readonly capture: Capture;
   readonly log: CommandLog;
+  readonly memory: DeviceMemory;
   readonly shaders: ObjectCache<ShaderKey>;
   readonly pipelines: ObjectCache<PipelineKey>;
   readonly bindGroups: ObjectCache;
@@ -23,6 +25,8 @@ export class Device {
   passTiming: PassTiming = 'off';
   /** The timestamp feature is there for capture alone. */
   hidesTimestamps = false;
+  /** Whether empty passes around some work can time it. Metal orders passes only by the memory that they share. */
+  readonly canBracket: boolean;
   maxBufferBytes = Infinity;
   isGone = false;
   /** In a page, set from `destroy()` until the last times are in and the device is really destroyed. */
@@ -30,7 +34,6 @@ export class Device {
   /** The program's buffers with a `mapAsync` under way. */
   readonly mapping = new Set<GPUBuffer>();
   lastAsyncCompileUs = -Infinity;
-  submitCount = 0;
   /** The first command of the latest submit. */
   latestSubmit = 0;
 
@@ -38,6 +41,8 @@ export class Device {
   constructor(capture: Capture, adapter: AdapterInfo, label: string, ordinal: number) {
     const { writer, host } = capture;
     this.capture = capture;
+    this.canBracket = adapter.backend !== 'metal';
+    this.memory = new DeviceMemory(capture);
     const cacheName = (name: string): string => (ordinal === 1 ? name : `${name} (device ${ordinal})`);
     this.shaders = new ObjectCache(capture, cacheName('shaders'), 'shaders');
     this.pipelines = new ObjectCache(capture, cacheName('pipelines'), 'pipelines');
@@ -51,6 +56,7 @@ export class Device {
 
   markGone(): void {
     this.isGone = true;
+    this.memory.end();
     this.timing = undefined;
     this.passTiming = 'off';
   }

@@ -32,6 +32,11 @@ export class Encoder {
     return this;
   }
 
+  /** A pass inside a pass is an error, after which the encoder is of no use. */
+  beginPass(): void {
+    this.state = this.state === 'open' ? 'in-pass' : 'closed';
+  }
+
   add(command: Command): void {
     if (this.debugGroups.length > 0) command.detail ||= this.debugGroups.at(-1)!.detail;
     this.commands.push(command);

@@ -1,6 +1,7 @@
 import crc32 from 'crc-32';
 import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import type { EntryPoint, Stage } from '../../wgsl/reflect.ts';
+import { integerOf } from '../descriptors.ts';
 
 /** What the runtime takes each binding of a group to be used for. */
 export interface GroupLayout {
@@ -23,28 +24,22 @@ const STAGE_READS: Record<Stage, number> = {
 /** In the order of their `GPUShaderStage` bits. */
 const VISIBILITY_READS = Object.values(STAGE_READS);
 
-/** Stable text for a descriptor, leaving out labels, which make no object differ. */
-export function descriptorText(descriptor: unknown): string {
-  return JSON.stringify(descriptor, (key, value: unknown) => {
-    if (key === 'label') return undefined;
-    if (typeof value === 'bigint') return String(value);
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-    if (Symbol.iterator in value) return [...(value as Iterable<unknown>)];
-    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
-}
-
 export function explicitLayout(entries: GPUBindGroupLayoutEntry[], identity: string): GroupLayout {
   const runtimeUses = new Map<number, number>();
   for (const { binding, visibility, buffer, storageTexture } of entries) {
     const isWritable =
       buffer?.type === 'storage' || (storageTexture && storageTexture.access !== 'read-only');
     const reads = VISIBILITY_READS.reduce((all, use, bit) => (visibility & (1 << bit) ? all | use : all), 0);
-    runtimeUses.set(Number(binding), isWritable && reads !== 0 ? Use.write : reads);
+    const isUniform = buffer && (buffer.type ?? 'uniform') === 'uniform';
+    // A binding that no stage can see is not used at all.
+    runtimeUses.set(
+      integerOf(binding),
+      reads && (isWritable ? Use.write : reads | (isUniform ? Use.uniform : 0)),
+    );
   }
   const dynamicBindings = entries
     .filter(({ buffer }) => buffer?.hasDynamicOffset)
-    .map((e) => Number(e.binding));
+    .map(({ binding }) => integerOf(binding));
   return { identity, hash: crc32.str(identity), runtimeUses, dynamicBindings, bindGroupCount: 0 };
 }
 
@@ -52,11 +47,9 @@ export function explicitLayout(entries: GPUBindGroupLayoutEntry[], identity: str
 export function derivedLayout(entryPoints: EntryPoint[], group: number, identity: string): GroupLayout {
   const runtimeUses = new Map<number, number>();
   for (const { stage, bindings } of entryPoints) {
-    for (const { binding, access } of bindings.filter((used) => used.group === group)) {
-      runtimeUses.set(
-        binding,
-        (runtimeUses.get(binding) ?? 0) | (access === 'read' ? STAGE_READS[stage] : Use.write),
-      );
+    for (const { binding, kind, access } of bindings.filter((used) => used.group === group)) {
+      const use = access === 'read' ? STAGE_READS[stage] | (kind === 'uniform' ? Use.uniform : 0) : Use.write;
+      runtimeUses.set(binding, (runtimeUses.get(binding) ?? 0) | use);
     }
   }
   return { identity, hash: crc32.str(identity), runtimeUses, dynamicBindings: [], bindGroupCount: 0 };

@@ -1,7 +1,7 @@
 import { findEntryPoint, type Stage } from '../../wgsl/reflect.ts';
 import { stateOf } from '../attached-state.ts';
+import { descriptorText, FIXED_FUNCTIONS } from '../descriptor-text.ts';
 import type { Device } from './device.ts';
-import { descriptorText } from './layouts.ts';
 import { type PipelineLayout, type PipelineParts, type ShaderModule, shortHash } from './pipeline.ts';
 
 export type Descriptor = GPUPipelineDescriptorBase & Partial<Record<Stage, GPUProgrammableStage>>;
@@ -15,30 +15,22 @@ export function partsOf(device: Device, descriptor: Descriptor, stageNames: Stag
     const stage = descriptor[name];
     if (!stage) return [];
     const module = stateOf<ShaderModule>(stage.module)!;
+    const constants = Object.entries(stage.constants ?? {}).map(([id, value]) => ` ${id}=${Number(value)}`);
     const entry = findEntryPoint(module.key.shader, name, stage.entryPoint);
-    return { name, stage, module, entry, entryName: entry?.name ?? stage.entryPoint ?? 'main' };
+    const entryName = entry?.name ?? stage.entryPoint ?? 'main';
+    return { stage, module, entry, entryName, constants: constants.sort().join('') };
   });
   for (const module of new Set(stages.map((stage) => stage.module))) shaders.use(module, capture.recentUs);
 
-  const [{ stage, module, entry, entryName }] = stages;
+  const [{ stage, module, entry, entryName, constants }] = stages;
   const { hash, code } = module.key;
   const fallbackName = stage.module.label || `${entryName} ${hash.slice(0, 6)}`;
   const layout = stateOf<PipelineLayout>(descriptor.layout);
-  const shape = descriptorText({
-    ...descriptor,
-    ...Object.fromEntries(
-      stages.map((each) => [
-        each.name,
-        {
-          ...each.stage,
-          module: each.module.key.hash,
-          entryPoint: each.entryName,
-          constants: each.stage.constants ?? {},
-        },
-      ]),
-    ),
-    layout: layout?.map((group) => group?.identity) ?? 'auto',
-  });
+  const shape = [
+    ...stages.map((each) => `${each.module.key.hash} ${each.entryName}${each.constants}`),
+    layout?.map((group) => group?.identity) ?? 'auto',
+    descriptorText(descriptor, FIXED_FUNCTIONS),
+  ].join('\n');
 
   const key = pipelines.keyFor(shape, () => {
     const [localX, localY, localZ] = entry?.workgroupSize(stage.constants) ?? [0, 0, 0];
@@ -51,10 +43,7 @@ export function partsOf(device: Device, descriptor: Descriptor, stageNames: Stag
       localZ,
       location: module.location,
     });
-    const constants = Object.entries(stage.constants ?? {}).map(([name, value]) => ` ${name}=${value}`);
-    const text = capture.text(
-      `${descriptor.label || fallbackName}${constants.join('')} (${shortHash(shape)})`,
-    );
+    const text = capture.text(`${descriptor.label || fallbackName}${constants} (${shortHash(shape)})`);
     return { text, made: 0, program };
   });
   return {

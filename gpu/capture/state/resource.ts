@@ -1,21 +1,38 @@
 import { type KindOf, NO_ROW, ResourceKind } from '../../../trace/model/kinds.ts';
 import { Access, ResourceHistory } from '../../../trace/rules/hazards.ts';
 import { type BarrierState, FRESH, Use } from '../../../trace/rules/runtime-barriers.ts';
+import { BufferUsage } from '../../device/buffer-usage.ts';
 import type { Capture } from '../capture.ts';
 import { type Footprint, PartialFootprints, Touch, wholeFootprint } from './footprint.ts';
 import type { CacheKey } from './object-cache.ts';
 
-/** A buffer or texture. Its views share it. */
+/** One mip level of one layer of a texture. */
+export interface Subresource extends BarrierState {
+  /** The uses of the command being logged, which may reach it through several views. */
+  pendingUse: number;
+}
+
+interface ViewUse {
+  readonly subresources: readonly Subresource[];
+  readonly runtimeUse: number;
+}
+
+const NO_VIEWS: readonly ViewUse[] = [];
+
+/** A buffer, a texture or a view. */
+export type Usable = Pick<Resource, 'use'>;
+
+/** A buffer or texture. */
 export class Resource extends ResourceHistory implements BarrierState {
   readonly capture: Capture;
   /** NaN for a texture whose format has no known size. */
   readonly bytes: number;
   barrierState: number = FRESH;
+  barrierSubmit: number | undefined = undefined;
+  isMappable = false;
   /** The last command for which the device used it, and the last that really read it. */
   lastUse: number = NO_ROW;
   lastRead: number = NO_ROW;
-  /** Whether its memory is counted, which ends with `destroy()`. */
-  isAllocated = false;
   partial: PartialFootprints | null = null;
 
   constructor(capture: Capture, kind: KindOf<typeof ResourceKind>, label: unknown, bytes: number) {
@@ -34,20 +51,6 @@ export class Resource extends ResourceHistory implements BarrierState {
     const { resources } = this.capture.writer;
     const slot = this.resource - resources.firstRow;
     if (slot >= 0) resources.columns.label[slot] = this.capture.text(label);
-  }
-
-  setAllocated(isAllocated: boolean, location = 0): void {
-    const { capture, bytes } = this;
-    if (isAllocated === this.isAllocated || Number.isNaN(bytes)) return;
-    this.isAllocated = isAllocated;
-    const { allocations } = capture.writer;
-    const slot = allocations.add();
-    const { columns } = allocations;
-    columns.resource[slot] = this.resource;
-    columns.timeUs[slot] = capture.nowUs();
-    columns.deltaBytes[slot] = isAllocated ? bytes : -bytes;
-    columns.location[slot] = location;
-    capture.commit();
   }
 
   /** `runtimeUse` is a `Use`: what the runtime takes the command to do. `touch` is what it really does. */
@@ -75,6 +78,7 @@ export class BufferResource extends Resource {
   constructor(capture: Capture, { label, size, usage }: GPUBuffer, key: BufferKey) {
     super(capture, ResourceKind.buffer, label, size);
     this.usage = usage;
+    this.isMappable = (usage & (BufferUsage.mapRead | BufferUsage.mapWrite)) !== 0;
     this.key = key;
   }
 }
@@ -84,29 +88,44 @@ export class ResourceUse {
   readonly resource: Resource;
   readonly runtimeUse: number;
   readonly footprint: Footprint;
+  /** For a texture, `runtimeUse` level by level and layer by layer. */
+  readonly views: readonly ViewUse[];
   /** For the hazard tracker: writes are as declared, and reads as they really are, to give the right reason. */
   readonly access: number;
 
-  constructor(resource: Resource, runtimeUse: number, footprint: Footprint) {
+  constructor(resource: Resource, runtimeUse: number, footprint: Footprint, views = NO_VIEWS) {
     this.resource = resource;
     this.runtimeUse = runtimeUse;
     this.footprint = footprint;
+    this.views = views;
     this.access =
       (runtimeUse & Use.write ? Access.write : 0) | (footprint.touch & Touch.read ? Access.read : 0);
   }
 
   /** Both this and another use of the same resource. */
   and(other: ResourceUse): ResourceUse {
-    const { resource, footprint } = this;
     const runtimeUse = this.runtimeUse | other.runtimeUse;
-    const added = other.footprint.ranges.filter(
+    const footprint = this.footprintWith(other.footprint);
+    const addedViews = other.views.filter(
+      (added) =>
+        !this.views.some(
+          (view) => view.subresources === added.subresources && view.runtimeUse === added.runtimeUse,
+        ),
+    );
+    if (runtimeUse === this.runtimeUse && footprint === this.footprint && addedViews.length === 0)
+      return this;
+    return new ResourceUse(this.resource, runtimeUse, footprint, this.views.concat(addedViews));
+  }
+
+  private footprintWith(other: Footprint): Footprint {
+    const { resource, footprint } = this;
+    if (other === footprint) return footprint;
+    const added = other.ranges.filter(
       ([start, end, touch]) =>
         !footprint.ranges.some((range) => range[0] <= start && range[1] >= end && (touch & ~range[2]) === 0),
     );
-    if (added.length === 0)
-      return runtimeUse === this.runtimeUse ? this : new ResourceUse(resource, runtimeUse, footprint);
-    resource.partial ??= new PartialFootprints();
-    return new ResourceUse(resource, runtimeUse, resource.partial.of([...footprint.ranges, ...added]));
+    if (added.length === 0) return footprint;
+    return (resource.partial ??= new PartialFootprints()).of([...footprint.ranges, ...added]);
   }
 }
 

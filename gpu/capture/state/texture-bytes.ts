@@ -1,5 +1,8 @@
 type Block = [bytes: number, width: number, height: number];
 
+/** An invalid texture may claim more. */
+export const MOST_MIP_LEVELS = 32;
+
 const PACKED_BYTES: Record<string, number> = {
   rgb9e5ufloat: 4,
   rgb10a2uint: 4,
@@ -29,11 +32,16 @@ export function texelBytes(format: string, width: number, height: number, depth:
   return Math.ceil(width / blockWidth) * Math.ceil(height / blockHeight) * depth * bytes;
 }
 
+/** The format of the texels that a copy of this aspect moves. */
+export function formatOfAspect(format: string, aspect: GPUTextureAspect | undefined): string {
+  if (aspect === 'stencil-only') return 'stencil8';
+  return aspect === 'depth-only' ? format.replace('-stencil8', '') : format;
+}
+
 export function textureBytes(texture: GPUTexture): number {
   const { format, width, height, depthOrArrayLayers, dimension, mipLevelCount, sampleCount } = texture;
   let bytes = 0;
-  // An invalid texture may claim any number of levels.
-  for (let level = 0; level < Math.min(mipLevelCount, 32); level++) {
+  for (let level = 0; level < Math.min(mipLevelCount, MOST_MIP_LEVELS); level++) {
     const shrunk = (size: number): number => Math.max(1, size >>> level);
     const depth = dimension === '3d' ? shrunk(depthOrArrayLayers) : depthOrArrayLayers;
     bytes += texelBytes(format, shrunk(width), shrunk(height), depth);

@@ -21,6 +21,13 @@ export default async function () {
   const thenEnd = (work) => inPass((pass) => (work(pass), pass.dispatchWorkgroups(1), pass.end()));
   const mappable = () => buffer('mappable', 4, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
   const entries = [{ binding: 0, resource: counter }];
+  /** Tells a throw from a rejection. */
+  async function requestDevice(descriptor) {
+    return (await navigator.gpu.requestAdapter()).requestDevice(descriptor).then(
+      ({ features }) => [...features].sort(),
+      (error) => `rejected: ${error.message}`,
+    );
+  }
 
   const cases = {
     features: () => [
@@ -118,14 +125,53 @@ export default async function () {
       ),
     unknownFeature: async () =>
       (await navigator.gpu.requestAdapter()).requestDevice({ requiredFeatures: ['teleport'] }),
+    nullQueries: () => device.createCommandEncoder().beginComputePass({ timestampWrites: null }).end(),
+    nullRenderQueries: () =>
+      device.createCommandEncoder().beginRenderPass({ colorAttachments: [], timestampWrites: null }).end(),
+    nullFeatures: () => requestDevice({ requiredFeatures: null }),
+    setOfFeatures: () => requestDevice({ requiredFeatures: new Set(['timestamp-query']) }),
+    // Dawn's Node binding aborts on this.
+    throwingGetter: () =>
+      globalThis.document &&
+      requestDevice({
+        get requiredFeatures() {
+          throw new Error('from a getter');
+        },
+      }),
+    reusedEntry: () => {
+      const entry = { visibility: GPUShaderStage.COMPUTE, buffer: {} };
+      function* refilled() {
+        for (entry.binding of [0, 1]) yield entry;
+      }
+      device.createBindGroupLayout({ entries: refilled() });
+    },
+    iterableOnce: () => {
+      const iterator = once(encode((encoder) => encoder.clearBuffer(buffer('cleared once'))));
+      device.queue.submit({ [Symbol.iterator]: () => iterator });
+    },
+    otherDevice: async () => {
+      const other = await openDevice();
+      device.queue.submit([other.encode((encoder) => encoder.clearBuffer(other.buffer()))]);
+      await read(counter);
+      // Time for capture to read its queries, inside this error scope.
+      await new Promise((resolve) => setTimeout(resolve, 30));
+    },
     counter: () => read(counter),
     destroyed: async () => {
       thenEnd(() => {});
       const [early, late] = [mappable(), mappable()];
       const pending = early.mapAsync(GPUMapMode.READ);
       device.destroy();
-      const outcomes = await Promise.allSettled([pending, late.mapAsync(GPUMapMode.READ), device.lost]);
-      return outcomes.map(({ reason, value }) => reason?.name ?? value?.reason);
+      device.pushErrorScope('validation');
+      buffer('useless', 4, 0);
+      const afterwards = device.popErrorScope();
+      const outcomes = await Promise.allSettled([
+        pending,
+        late.mapAsync(GPUMapMode.READ),
+        device.lost,
+        afterwards,
+      ]);
+      return outcomes.map(({ reason, value }) => reason?.name ?? value?.reason ?? value?.message);
     },
   };
   const explicit = device.createBindGroupLayout({

@@ -38,6 +38,13 @@ export function describeEdges(trace) {
   });
 }
 
+export function memoryChanges(trace) {
+  const resources = rowsOf(trace, 'resources');
+  return rowsOf(trace, 'allocations').map(
+    ({ resource, deltaBytes }) => `${resources[resource].label} ${deltaBytes}`,
+  );
+}
+
 /** A cache's events as letters: h for a hit, m for a miss and M for an avoidable one. */
 export function cacheHistory(trace, name) {
   return rowsOf(trace, 'cacheEvents')
