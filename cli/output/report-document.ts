@@ -60,7 +60,7 @@ function timeBlocks({ time }: Analysis): Block[] {
     Kernels: kernelsUs,
     Transfers: transfersUs,
     Compiles: compilesUs,
-    [waitingUs === null || compilesUs === null ? 'Host or unrecorded' : 'Host work']: hostUs,
+    'Host and other': hostUs,
     Waiting: waitingUs,
   };
   const rows = Object.entries(parts).map(([name, us]) =>

@@ -17,9 +17,13 @@ export function summaryRows(analysis: Analysis): string[][] {
   return Object.entries(lines).flatMap(([name, value]) => (value === null ? [] : [[name, value]]));
 }
 
-function kernelsLine({ kernels: { count, timeUs, byName } }: Analysis): string {
-  if (count === 0) return 'none';
-  return `${plural(count, 'run')} of ${plural(byName.length, 'kernel')}, ${timeUs === null ? 'not timed' : formatDuration(timeUs)}`;
+function kernelsLine({ kernels: { count, timeUs, byName, otherWorkCount } }: Analysis): string {
+  const others =
+    otherWorkCount === 0
+      ? ''
+      : `; ${plural(otherWorkCount, 'render pass or other command', 'render passes or other commands')}`;
+  if (count === 0) return `none${others}`;
+  return `${plural(count, 'run')} of ${plural(byName.length, 'kernel')}, ${timeUs === null ? 'not timed' : formatDuration(timeUs)}${others}`;
 }
 
 function deviceLine({ gpu: { busyUs, idleUs, spanUs } }: Analysis): string | null {
@@ -33,7 +37,7 @@ function stepsLine({ steps, scope }: Analysis): string | null {
   const parts = [
     medianCommands === 0
       ? formatCount(count)
-      : `${formatCount(count)} of ${plural(medianCommands, 'command')}`,
+      : `${formatCount(count)}, of ${plural(medianCommands, 'command')} each`,
   ];
   if (warmUpCount > 0) parts.push(`${formatCount(warmUpCount)} of warm-up took ${formatDuration(warmUpUs)}`);
   if (medianUs !== null)
@@ -58,7 +62,7 @@ function criticalPathLine({ criticalPath, dependencies }: Analysis): string | nu
   const length =
     lengthUs === null
       ? plural(count, 'command')
-      : `${formatDuration(lengthUs)}, with ${formatDuration(deviceUs)} in ${plural(count, 'command')}`;
+      : `${formatDuration(lengthUs)}, of which ${formatDuration(deviceUs)} on the device in ${plural(count, 'command')}`;
   const bound = dependencies.known === 'partial' ? 'at most ' : '';
   return parallelism === null ? length : `${length}; parallelism ${bound}${parallelism.toFixed(2)}`;
 }
@@ -69,7 +73,8 @@ function barriersLine({
   if (issued === null && needed === null) return null;
   const bound = isLowerBound ? 'at least ' : '';
   const line = `issued ${formatCount(issued)}${source === 'modelled' ? ' (modelled)' : ''}, needed ${bound}${formatCount(needed)}, minimum ${bound}${formatCount(minimum)}`;
-  return runtime === null ? line : `${line}; the runtime adds ${formatCount(runtime)} (modelled)`;
+  if (runtime !== null) return `${line}; the runtime adds ${formatCount(runtime)} (modelled)`;
+  return issued !== null && issued < (needed ?? 0) ? `${line}; wait lists or queue order do the rest` : line;
 }
 
 function memoryLine({ memory: { peakBytes, liveBytesAtEnd } }: Analysis): string | null {

@@ -67,3 +67,13 @@ test('compares barriers, hit rates and memory, and says what it cannot', () => {
   expect(comparison.caches[0].hitRate).toEqual({ old: 0, new: 0.5, verdict: 'better' });
   expect(comparison.warnings).toEqual(['The runs have different timing modes: kernel and off.']);
 });
+
+test("a kernel's large runs getting slower is a change, though its median holds", () => {
+  const withLargeRuns = (us: number) =>
+    run(
+      { a: 100 },
+      {},
+      repeat(10, () => `kernel a ?+${us}`),
+    );
+  expect(verdictOf(compare(withLargeRuns(1000), withLargeRuns(3000)), 'kernel-time')).toBe('worse');
+});

@@ -226,6 +226,11 @@ describe('explaining a command', () => {
     expect(explain(1).waited?.text).toBe('It waited for stem #1 (read after write on shared).');
   });
 
+  test('does not blame the command ahead for a queue that stood idle', () => {
+    const log = sketch('kernel a 0+10\ncompile b 20+900\nkernel b 1000+10\nkernel c 2000+10');
+    expect([1, 2].map((row) => explainCommand(log, row, null).waited?.cause)).toEqual(['compile', undefined]);
+  });
+
   test('gives its links, its barrier and its slack', () => {
     expect(explain(0).waitedOnBy.map(({ command }) => command)).toEqual([1, 2]);
     expect(explain(2)).toMatchObject({ slackUs: 45, isOnCriticalPath: false, queuedUs: 68, barrier: null });

@@ -160,3 +160,39 @@ test('a cache without a limit is fine once its keys have settled', () => {
   expect(rulesOf(fill, settings)).toEqual(['unbounded-cache']);
   expect(rulesOf([...fill, ...repeat(100, (index) => `hit k${index}`)], settings)).toEqual([]);
 });
+
+test('a readback after a render pass stalls too', () => {
+  const frames = repeat(10, (index) => readingStep(index, index)).map((line) =>
+    line.replace('kernel', 'render'),
+  );
+  expect(rulesOf(frames)).toEqual(['readback-stall']);
+});
+
+test('what recording cost the host is not promised as a saving', () => {
+  const [{ costUs }] = findingsOf(
+    repeat(10, (index) => readingStep(index, index)),
+    { timing: 'kernel' },
+  );
+  expect(costUs).toBeLessThan(9 * 400);
+  expect(costUs).toBeGreaterThan(9 * 350);
+});
+
+test("a few bind groups that a library makes again are no finding, and the program's own are", () => {
+  const madeAt = (line: number) => [
+    'miss p 0+1 in=second at=app.js:1',
+    ...repeat(40, (index) => [`miss g ${index * 1000}+4 at=app.js:${line}`, ...step(index)]),
+  ];
+  const rulesAt = (line: number) => {
+    const trace = sketch(madeAt(line), { cache: { policy: 'none', holds: 'bindGroups' } });
+    trace.caches[1].holds = 'pipelines';
+    return analyze(trace).findings.map(({ rule }) => rule);
+  };
+  expect([rulesAt(1), rulesAt(2)]).toEqual([[], ['bind-group-churn']]);
+});
+
+test('items that each go through two kernels are mergeable, unless each needs the last', () => {
+  const items = (first: string) =>
+    repeat(20, (index) => [`kernel a groups=1 ${index > 0 ? first : ''}`, 'kernel b groups=1 after=a']);
+  expect(findingsOf(items(''))).toMatchObject([{ rule: 'mergeable-dispatches', eventCount: 40 }]);
+  expect(rulesOf(items('after=b'))).toEqual([]);
+});

@@ -98,6 +98,17 @@ test('an untimed log has no times, and durations alone give no busy time', () =>
   expect(analyze(sketch('kernel a ?+3\nkernel a ?+4'))).toMatchObject({ ...unknown, kernels: { timeUs: 7 } });
 });
 
+test("another tool's log with no device work does not claim that there was none", () => {
+  expect(analyze(sketch('host load 0+10', { format: 'chrome-trace' })).time).toMatchObject({
+    kernelsUs: null,
+  });
+});
+
+test("a span around all the work is no gap's culprit", () => {
+  const trace = sketch('host profiler 0+200\nkernel a 10+5 enqueued=9\nkernel b 150+5 enqueued=149');
+  expect(analyze(trace).idle!.longest).toMatchObject([{ cause: 'host', culprit: null }]);
+});
+
 test("a kernel's figures leave out readings that are not its own", () => {
   const lines = [
     ...repeat(101, (index) => `kernel a ?+${(index * 37) % 101}`),
@@ -202,6 +213,17 @@ describe('steps', () => {
     });
     for (let index = 0; index < 6; index++)
       expect(analyze(trace, scopeOfSteps(steps, index)).commandCount).toBe(4);
+  });
+
+  test('leave out the empty one that a stopped profiler had begun', () => {
+    const lines = repeat(3, (index) => [
+      `annotation step ${index * 100}+90`,
+      `kernel k${index} ${index * 100 + 10}+5`,
+    ]);
+    expect(analyze(sketch([...lines, 'annotation step 300+1'])).steps).toMatchObject({
+      count: 3,
+      medianUs: 100,
+    });
   });
 
   test("are the program's own where it names them", () => {

@@ -57,6 +57,7 @@ export function lookupTablesOf(view: TraceView, lookups: Int32Array): LookupTabl
         thread: isKnown ? strings[tracks.name[track]] : 'unknown',
         track: isKnown ? track : null,
         ...countsOf(rows),
+        firstEvent: rows[0],
       };
     }),
   };

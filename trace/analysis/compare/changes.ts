@@ -7,6 +7,7 @@ const DRIFT_ON_A_GPU = 0.1;
 const DRIFT_ON_A_CPU = 0.5;
 /** With fewer runs of a kernel there is no spread to judge by, so the drift counts double. */
 const ENOUGH_RUNS = 4;
+const ENOUGH_RUNS_FOR_A_TAIL = 40;
 const STANDARD_ERRORS = 3;
 const TIMER_STEP_US = 1;
 
@@ -44,6 +45,10 @@ export function timeChange(
   );
 }
 
+export function isWithinNoise({ verdict }: Change): boolean {
+  return verdict === 'noise' || verdict === 'same';
+}
+
 /** Of a median, for roughly normal times: 1.25 σ / √n, where σ is the interquartile range over 1.35. */
 function standardErrorUs({ lowerQuartileUs, upperQuartileUs, timedCount }: KernelStats): number {
   return (0.93 * ((upperQuartileUs ?? 0) - (lowerQuartileUs ?? 0))) / Math.sqrt(Math.max(1, timedCount));
@@ -62,7 +67,12 @@ function kernelChange(before: KernelStats, after: KernelStats, drift: number): K
   const allowed = Math.min(before.timedCount, after.timedCount) < ENOUGH_RUNS ? drift * 2 : drift;
   const errorUs = STANDARD_ERRORS * Math.hypot(standardErrorUs(before), standardErrorUs(after));
   const medianUs = timeChange(before.medianUs, after.medianUs, allowed, errorUs);
-  const isUnchanged = medianUs.verdict === 'noise' && before.count === after.count;
+  // One name can cover several sizes, whose largest the median does not see. On a CPU that tail is the scheduler's.
+  const hasTailMoved =
+    drift === DRIFT_ON_A_GPU &&
+    Math.min(before.timedCount, after.timedCount) >= ENOUGH_RUNS_FOR_A_TAIL &&
+    !isWithinNoise(timeChange(before.p95Us, after.p95Us, allowed * 2, errorUs));
+  const isUnchanged = isWithinNoise(medianUs) && !hasTailMoved && before.count === after.count;
   return {
     name: before.name,
     status: statusByVerdict[medianUs.verdict],

@@ -1,7 +1,7 @@
 import type { Analysis } from '../results/analysis.ts';
 import type { Comparison, FigureChange } from '../results/comparison.ts';
 import type { Finding } from '../results/findings.ts';
-import { changeOf, driftOf, isRealChange, kernelChanges, timeChange } from './changes.ts';
+import { changeOf, driftOf, isRealChange, isWithinNoise, kernelChanges, timeChange } from './changes.ts';
 import { figures } from './figures.ts';
 
 /** Idle or compile time that moves by less than this share of the run is not worth a verdict. */
@@ -11,8 +11,10 @@ export function compare(before: Analysis, after: Analysis): Comparison {
   const drift = driftOf(before, after);
   const kernels = kernelChanges(before.kernels.byName, after.kernels.byName, drift);
   const negligibleUs = Math.min(before.time?.wallUs ?? 0, after.time?.wallUs ?? 0) * NEGLIGIBLE_SHARE;
-  // A total that moves while no kernel's count or median does has moved by a few outliers.
-  const kernelsHeld = kernels.every((kernel) => !isRealChange(kernel) && kernel.status !== 'unknown');
+  // A total that moves while no kernel does has moved by a few outliers.
+  const kernelsHeld = kernels.every(
+    (kernel) => !isRealChange(kernel) && isWithinNoise(kernel.medianUs) && isWithinNoise(kernel.timeUs),
+  );
   return {
     figures: figures.map(({ id, label, unit, prefers, includesHost, read }): FigureChange => {
       const [old, current] = [read(before), read(after)];

@@ -1,4 +1,5 @@
 import { plural } from '../../format/plural.ts';
+import { kindNames, ResourceKind } from '../../model/kinds.ts';
 import type { Trace } from '../../model/trace.ts';
 import type { CacheAnalysis } from '../caches/caches.ts';
 import type { CommandGraph } from '../graph/command-graph.ts';
@@ -14,6 +15,8 @@ import type { TraceView } from '../view/trace-view.ts';
 import type { Drain } from './drains.ts';
 
 const LISTED_EVENTS = 50;
+/** Work that comes further apart is paced by something else, such as frames or a timer. */
+export const PACED_US = 2500;
 
 /** What a rule may look at. */
 export interface Facts {
@@ -48,6 +51,11 @@ export function blame(
   };
 }
 
+/** The line that compiled a command's shader. */
+export function shaderSourceOf({ commands, programs, strings }: Trace, row: number): string | null {
+  return strings[programs.location[commands.program[row]]] || null;
+}
+
 /** Hot calls have a location on a sample only, which can miss all of `rows`. This is the latest sample of their like. */
 function sampledLocation(trace: Trace, table: EventRef['table'], rows: Int32Array): number {
   if (table === 'allocations' || rows.length === 0) return 0;
@@ -59,6 +67,11 @@ function sampledLocation(trace: Trace, table: EventRef['table'], rows: Int32Arra
     if (location[row] !== 0 && kinds.has(likeness[row])) return location[row];
   }
   return 0;
+}
+
+/** `buffer`, `texture` or `tensor`: what the last of these rows of `trace.allocations` is. */
+export function allocatedNoun({ allocations, resources }: Trace, rows: Int32Array): string {
+  return kindNames(ResourceKind)[resources.kind[allocations.resource[rows[rows.length - 1]]]];
 }
 
 export function cachesHolding({ caches }: Facts, holds: CacheStats['holds']): CacheAnalysis[] {

@@ -67,7 +67,7 @@ function explainBarrier(
 
 function unforcedBarrierText({ info }: Trace): string {
   if (info.barriers === 'modelled')
-    return 'The runtime clears a new resource on first use, which counts as a write.';
+    return 'No dependency forces it. The runtime adds one after it clears a new resource, and where a resource changes state.';
   if (info.dependencies === 'complete') return 'This command depends on nothing since the last barrier.';
   return 'The log does not say which command this barrier waits for.';
 }

@@ -3,6 +3,7 @@ import { NO_ROW, SpanKind, SyncKind } from '../../model/kinds.ts';
 import type { Trace } from '../../model/trace.ts';
 import { firstEdgeInto } from '../../store/edge-lookup.ts';
 import type { CommandExplanation } from '../results/graph.ts';
+import { LAUNCH_LATENCY_US } from '../time/idle.ts';
 import { enqueuedUs } from '../view/command-times.ts';
 import { commandName, describeLink, linkOf } from './links.ts';
 
@@ -40,6 +41,10 @@ export function explainWait(trace: Trace, row: number, previous: number): Waited
   const submittedUs = Math.min(startUs, submitTimeUs(trace, row));
   if (submittedUs > deviceReadyUs) return hostWait(trace, row, deviceReadyUs, submittedUs);
   if (deviceReadyUs === -Infinity) return null;
+  if (Number.isNaN(submittedUs) && startUs - deviceReadyUs > LAUNCH_LATENCY_US) {
+    const idle = `The queue was free ${formatDuration(startUs - deviceReadyUs)} before it started`;
+    return blockedWait(trace, deviceReadyUs, startUs, idle);
+  }
   if (dependencyUs >= queueUs) return dependencyWait(trace, lastEdge);
   const text = `It was behind ${commandName(trace, previous)} #${commands.stamp[previous]} in the queue.`;
   return { cause: 'queue', text, on: { table: 'commands', row: previous } };
@@ -62,7 +67,7 @@ function submitTimeUs(trace: Trace, row: number): number {
 }
 
 function hostWait(trace: Trace, row: number, deviceReadyUs: number, submittedUs: number): Waited {
-  const { spans, commands, strings, bounds } = trace;
+  const { commands, bounds } = trace;
   const fromUs = Math.max(deviceReadyUs, bounds?.startUs ?? submittedUs);
   const lateUs = submittedUs - fromUs;
   const launchUs = commands.startUs[row] - submittedUs;
@@ -74,23 +79,27 @@ function hostWait(trace: Trace, row: number, deviceReadyUs: number, submittedUs:
       on,
     };
   }
+  const late = `The queue was free ${formatDuration(lateUs)} before the host submitted it`;
+  return blockedWait(trace, fromUs, submittedUs, late) ?? { cause: 'host', text: `${late}.`, on };
+}
+
+/** Names the compile or wait that took most of this time, if one took a quarter. */
+function blockedWait({ spans, strings }: Trace, fromUs: number, toUs: number, lead: string): Waited {
   let blocker = NO_ROW;
-  let blockedUs = lateUs / 4;
+  let blockedUs = (toUs - fromUs) / 4;
   for (let span = 0; span < spans.count; span++) {
     if (spans.kind[span] !== SpanKind.compile && spans.kind[span] !== SpanKind.wait) continue;
     const overlapUs =
-      Math.min(submittedUs, spans.startUs[span] + spans.durationUs[span]) -
-      Math.max(fromUs, spans.startUs[span]);
+      Math.min(toUs, spans.startUs[span] + spans.durationUs[span]) - Math.max(fromUs, spans.startUs[span]);
     if (!(overlapUs > blockedUs)) continue;
     blocker = span;
     blockedUs = overlapUs;
   }
-  const late = `The queue was free ${formatDuration(lateUs)} before the host submitted it`;
-  if (blocker === NO_ROW) return { cause: 'host', text: `${late}.`, on };
+  if (blocker === NO_ROW) return null;
   const isCompile = spans.kind[blocker] === SpanKind.compile;
   return {
     cause: isCompile ? 'compile' : 'sync',
-    text: `${late}. The host spent ${formatDuration(blockedUs)} of that ${isCompile ? 'compiling' : 'waiting'} (${strings[spans.name[blocker]]}).`,
+    text: `${lead}. The host spent ${formatDuration(blockedUs)} of that ${isCompile ? 'compiling' : 'waiting'} (${strings[spans.name[blocker]]}).`,
     on: { table: 'spans', row: blocker },
   };
 }

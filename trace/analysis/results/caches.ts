@@ -39,7 +39,7 @@ export interface CacheStats extends LookupCounts, Omit<NoteOf<'cache'>, 'capacit
   /** The 200 keys with most misses, then most hits. `firstEvent` is a row of `trace.cacheEvents`. */
   byKey: (LookupCounts & { key: string; missCostUs: number | null; firstEvent: number })[];
   /** `track` is a row of `trace.tracks`. */
-  byThread: (LookupCounts & { thread: string; track: number | null })[];
+  byThread: (LookupCounts & { thread: string; track: number | null; firstEvent: number })[];
 }
 
 export interface CapacityPoint {

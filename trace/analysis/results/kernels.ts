@@ -2,6 +2,8 @@ export interface Kernels {
   count: number;
   /** The sum of kernel times, which can exceed busy time where queues overlap. */
   timeUs: number | null;
+  /** Render passes and device work of no stated kind, which `TimeBreakdown.kernelsUs` includes. */
+  otherWorkCount: number;
   /** Longest total first, then most frequent. */
   byName: KernelStats[];
 }

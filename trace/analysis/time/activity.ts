@@ -44,7 +44,10 @@ export function breakdownOf(
   const wallUs = window.endUs - window.startUs;
   const withCompiles = device.union(compiling);
   const withWaitsUs = withCompiles.union(waiting).totalUs;
-  const isTimed = device.count > 0 || commands.length === 0;
+  // Another tool's log without any device work may just not record it.
+  const isKnownIdle =
+    commands.length === 0 && (trace.commands.count > 0 || trace.info.format === 'queuescope');
+  const isTimed = device.count > 0 || isKnownIdle;
   const hasUntimedTransfers = device === computing && commands.some((row) => trace.commands.bytes[row] > 0);
   const records = (kind: number): boolean =>
     trace.info.format === 'queuescope' || trace.spans.kind.subarray(0, trace.spans.count).includes(kind);

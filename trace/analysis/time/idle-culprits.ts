@@ -1,14 +1,23 @@
 import { NO_ROW, SpanKind } from '../../model/kinds.ts';
 import type { Table } from '../../model/schema.ts';
+import type { Coverage } from '../math/coverage.ts';
 import { allRows, rowsOfKind, rowsWhere } from '../math/rows.ts';
 import type { IdleGap } from '../results/time.ts';
 import type { TraceView } from '../view/trace-view.ts';
 
 /** Sets the `culprit` of a few gaps, which come longest first. */
-export function nameCulprits({ trace: { spans }, compiles, waits }: TraceView, gaps: IdleGap[]): void {
+export function nameCulprits(
+  { trace: { spans }, compiles, waits }: TraceView,
+  device: Coverage,
+  gaps: IdleGap[],
+): void {
   const leastUs = (gaps.at(-1)?.durationUs ?? Infinity) / 2;
   const work = rowsOfKind(allRows(spans.count), spans.kind, SpanKind.host, SpanKind.api, SpanKind.annotation);
-  const longWork = rowsWhere(work, (row) => spans.durationUs[row] >= leastUs);
+  // A span around all of the device's work, such as a profiler's own, explains no one gap.
+  const holdsAll = (row: number): boolean =>
+    spans.startUs[row] <= device.startsUs[0] &&
+    spans.startUs[row] + spans.durationUs[row] >= device.endsUs[device.count - 1];
+  const longWork = rowsWhere(work, (row) => spans.durationUs[row] >= leastUs && !holdsAll(row));
   for (const gap of gaps) {
     let row = NO_ROW;
     if (gap.cause === 'compile') row = mostOverlapping(spans, compiles, gap);

@@ -6,7 +6,7 @@ import { nameCulprits } from './idle-culprits.ts';
 
 const LISTED_GAPS = 20;
 /** A command submitted less than this before the device came free was still on its way. */
-const LAUNCH_LATENCY_US = 20;
+export const LAUNCH_LATENCY_US = 20;
 const causes: IdleCause[] = ['compile', 'sync', 'host', 'launch', 'barrier', 'unknown'];
 const [COMPILE, SYNC, HOST, LAUNCH, BARRIER, UNKNOWN] = [0, 1, 2, 3, 4, 5];
 
@@ -62,7 +62,7 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     keepIfLong(longest, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
   }
 
-  nameCulprits(view, longest);
+  nameCulprits(view, device, longest);
   const byCause = causes
     .map((cause, index) => ({ cause, timeUs: totalsUs[index], gaps: gapCounts[index] }))
     .filter(({ timeUs }) => timeUs > 1e-6)

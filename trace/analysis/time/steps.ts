@@ -11,7 +11,7 @@ import { kernelStepBounds } from './kernel-steps.ts';
 const WARM_UP_RATIO = 1.5;
 
 export function findSteps(trace: Trace, times: CommandTimes = commandTimes(trace)): Steps | null {
-  const annotatedUs = annotatedStepBounds(trace);
+  const annotatedUs = withoutEmptyLastStep(times, annotatedStepBounds(trace));
   const commandBounds = annotatedUs === null ? kernelStepBounds(trace) : commandsAt(times, annotatedUs);
   if (commandBounds === null) return null;
   const timeBoundsUs = annotatedUs ?? timesAt(trace, times, commandBounds);
@@ -28,6 +28,15 @@ export function findSteps(trace: Trace, times: CommandTimes = commandTimes(trace
     p95Us: quantile(steadyUs, 0.95),
     medianCommands: Math.round(quantile(lengthsOf(commandBounds.subarray(warmUpCount)), 0.5) ?? 0),
   };
+}
+
+/** A profiler that is stopped right after a step has already begun the next. */
+function withoutEmptyLastStep(times: CommandTimes, boundsUs: Float64Array | null): Float64Array | null {
+  if (boundsUs === null) return null;
+  const rows = commandsAt(times, boundsUs);
+  const last = rows.length - 1;
+  if (rows[last] > rows[last - 1] || rows[last] === rows[0]) return boundsUs;
+  return last > 2 ? boundsUs.subarray(0, last) : null;
 }
 
 function lengthsOf(bounds: ArrayLike<number>): Float64Array {

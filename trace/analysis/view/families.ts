@@ -2,7 +2,7 @@ import type { Trace } from '../../model/trace.ts';
 
 /** Text with its numbers blanked out, which is the same for shaders or keys that differ only in sizes. */
 export function withoutNumbers(text: string): string {
-  return text.replace(/\d+(?:\.\d+)?/g, '0');
+  return text.replace(/-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/g, '0');
 }
 
 /** For each row of `trace.programs`, the first row whose code differs from its own only in numbers. */

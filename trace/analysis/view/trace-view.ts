@@ -15,6 +15,8 @@ export interface TraceView extends CommandTimes {
   /** The commands that start in it. */
   commands: Int32Array;
   kernels: Int32Array;
+  /** Kernels and render passes. */
+  work: Int32Array;
   /** 1 for each row of `trace.commands` that is among `commands`. */
   includes: Uint8Array;
   /** Rows of `trace.spans` that overlap it. */
@@ -38,6 +40,8 @@ export function viewOf(trace: Trace, scope: Scope | null): TraceView {
   const whole: Scope = isTimed
     ? { axis: 'time', start: window.startUs, end: window.endUs }
     : { axis: 'order', start: 0, end: trace.commands.count };
+  const work = workAmong(trace, commands);
+  const hasRenders = trace.commands.kind.subarray(0, trace.commands.count).includes(CommandKind.render);
   return {
     ...times,
     trace,
@@ -45,11 +49,16 @@ export function viewOf(trace: Trace, scope: Scope | null): TraceView {
     window,
     extent: scope ?? whole,
     commands,
-    kernels: rowsOfKind(commands, trace.commands.kind, CommandKind.kernel),
+    kernels: hasRenders ? rowsOfKind(work, trace.commands.kind, CommandKind.kernel) : work,
+    work,
     includes,
     compiles: rowsOfKind(spans, kind, SpanKind.compile),
     waits: rowsOfKind(spans, kind, SpanKind.wait),
   };
+}
+
+export function workAmong({ commands }: Trace, rows: Int32Array): Int32Array {
+  return rowsOfKind(rows, commands.kind, CommandKind.kernel, CommandKind.render);
 }
 
 /** Events without a time cannot be placed, so they are in every view. */

@@ -31,9 +31,9 @@ export function avoidableBarriers({ trace, view, graph, analysis }: Facts): Faul
     `This order needs ${formatCount(needed)}. The best order between the same submits and waits needs ${formatCount(fewest)}.`,
   ];
   if (source === 'engine') {
-    const beneath = runtime === null ? '' : ` (${formatCount(runtime)}, modelled)`;
+    const beneath = runtime ? ` (${formatCount(runtime)} barriers, modelled)` : '';
     evidence.push(
-      `These are the engine's pass boundaries. Dawn's own barriers${beneath} would stay, so no saving is estimated.`,
+      `These are the engine's own. Dawn's ordering${beneath} would stay, so no saving is estimated.`,
     );
   }
   return [

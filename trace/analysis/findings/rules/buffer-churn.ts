@@ -3,12 +3,13 @@ import { formatBytes, formatDuration } from '../../../format/units.ts';
 import { rowsWhere } from '../../math/rows.ts';
 import { knownValues, sumOf } from '../../math/statistics.ts';
 import { includesTime } from '../../view/trace-view.ts';
-import { blame, cachesHolding, type Facts, type Fault, runTimeUs } from '../rule.ts';
+import { isLibraryTrifle } from '../remade.ts';
+import { allocatedNoun, blame, cachesHolding, type Facts, type Fault, runTimeUs } from '../rule.ts';
 import { hostSavingUs, totalUs } from '../savings.ts';
 
 const LEAST_BUFFERS = 16;
 /** A staging buffer for each run of a model is too little to mention, unless it takes this share of the time. */
-const LEAST_PER_KERNEL = 0.2;
+const LEAST_PER_COMMAND = 0.2;
 const LEAST_SHARE = 0.03;
 
 export function bufferChurn(facts: Facts): Fault[] {
@@ -27,27 +28,32 @@ export function bufferChurn(facts: Facts): Fault[] {
     return isTake && freed > 0 && includesTime(view, timeUs[row]);
   });
   if (poolable.length < LEAST_BUFFERS) return [];
+  const noun = allocatedNoun(trace, poolable);
   const costEachUs = (misses: Int32Array): number => {
     const costsUs = knownValues(misses, trace.cacheEvents.costUs);
     return totalUs(facts, costsUs) / Math.max(1, costsUs.length);
   };
-  const createUs = poolable.length * costEachUs(buffers.repeatMisses);
+  // Only the making of buffers is timed.
+  const createUs = noun === 'buffer' ? costEachUs(buffers.repeatMisses) : null;
+  const creatingUs = poolable.length * (createUs ?? 0);
   // A new buffer cannot be used through an old bind group.
   const rebinds = cachesHolding(facts, 'bindGroups')[0]?.coldMisses ?? new Int32Array(0);
-  const rebindUs = Math.min(rebinds.length, poolable.length) * costEachUs(rebinds);
-  if (poolable.length < view.kernels.length * LEAST_PER_KERNEL && createUs < runTimeUs(facts) * LEAST_SHARE)
-    return [];
+  const costUs = creatingUs + Math.min(rebinds.length, poolable.length) * costEachUs(rebinds);
+  const blamed = blame(trace, 'allocations', poolable);
+  const isRare = poolable.length < view.work.length * LEAST_PER_COMMAND;
+  if (isRare && creatingUs < runTimeUs(facts) * LEAST_SHARE) return [];
+  if (isLibraryTrifle(facts, blamed.source, costUs)) return [];
   return [
     {
-      title: 'Buffers are destroyed and made again',
-      message: `${plural(poolable.length, 'buffer')} were created after one of the same size had been destroyed.`,
+      title: `${noun === 'texture' ? 'Textures' : 'Buffers'} are destroyed and made again`,
+      message: `${plural(poolable.length, noun)} were created after one of the same size had been destroyed.`,
       evidence: [
-        `Creating them took about ${formatDuration(createUs)}, and binding them ${formatDuration(rebindUs)}.`,
-        `The runtime also has to clear their ${formatBytes(sumOf(poolable, deltaBytes))} before first use.`,
+        ...(createUs === null ? [] : [`One typically takes ${formatDuration(createUs)} to create.`]),
+        `The runtime also has to free their ${formatBytes(sumOf(poolable, deltaBytes))}, and to clear what is not filled before use. That is not timed, so it is in no estimate.`,
       ],
-      fix: 'Create the buffers once and reuse them, or keep a pool by size and usage.',
-      costUs: hostSavingUs(facts, createUs + rebindUs),
-      ...blame(trace, 'allocations', poolable),
+      fix: `Create the ${noun}s once and reuse them, or keep a pool by size and usage.`,
+      costUs: createUs === null ? null : hostSavingUs(facts, costUs),
+      ...blamed,
     },
   ];
 }

@@ -5,7 +5,7 @@ import type { Trace } from '../../../model/trace.ts';
 import { countUpTo, groupRows, rowsWhere } from '../../math/rows.ts';
 import { sumOf } from '../../math/statistics.ts';
 import { type Progress, progressOf } from '../progress.ts';
-import { blame, type Facts, type Fault } from '../rule.ts';
+import { allocatedNoun, blame, type Facts, type Fault } from '../rule.ts';
 
 /** Memory that is taken in one go, however much, is set-up. A leak grows between submits. */
 const LEAST_GROWTHS = 6;
@@ -26,6 +26,7 @@ export function bufferLeak(facts: Facts): Fault[] {
   if (sites.length === 0) return [];
 
   const progress = progressOf(trace);
+  const isCaptured = trace.info.barriers === 'modelled';
   return sites
     .map((rows) => withoutSetUp(trace, progress, rows))
     .filter((rows) => keepsGrowing(facts, progress, rows))
@@ -35,14 +36,21 @@ export function bufferLeak(facts: Facts): Fault[] {
     .slice(0, LISTED_SITES)
     .map(({ rows, bytes }) => {
       const label = trace.strings[trace.resources.label[resource[rows[rows.length - 1]]]];
+      const noun = allocatedNoun(trace, rows);
       return {
         title: 'Device memory leaks',
-        message: `${plural(rows.length, 'buffer')} holding ${formatBytes(bytes)} piled up as the work repeated, and none was freed.`,
+        message: `${plural(rows.length, noun)} holding ${formatBytes(bytes)} piled up as the work repeated, and none was freed.`,
         evidence: [
           `They average ${formatBytes(bytes / rows.length)}${label === '' ? '' : `; the last is labelled ${label}`}.`,
           `${formatBytes(memory.summary.liveBytesAtEnd)} is live at the end.`,
+          ...(isCaptured
+            ? ['Without destroy(), that is left to the garbage collector, at no set time.']
+            : []),
         ],
-        fix: 'Destroy each buffer (or dispose its tensor) after its last use, or reuse one buffer.',
+        fix:
+          trace.info.barriers === 'engine'
+            ? 'Release each buffer after its last use, or reuse one.'
+            : `Destroy each ${noun}${noun === 'buffer' ? ' (or dispose its tensor)' : ''} after its last use, or reuse one.`,
         costUs: null,
         costBytes: bytes,
         ...blame(trace, 'allocations', rows),

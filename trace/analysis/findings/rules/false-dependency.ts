@@ -4,7 +4,7 @@ import { Avoidable, CommandKind, NO_ROW } from '../../../model/kinds.ts';
 import { commandName, resourceName } from '../../graph/links.ts';
 import { orderingOf } from '../../graph/ordering.ts';
 import { allRows, groupRows, rowsOfKind, rowsWhere } from '../../math/rows.ts';
-import { blame, type Facts, type Fault } from '../rule.ts';
+import { blame, type Facts, type Fault, shaderSourceOf } from '../rule.ts';
 
 const LEAST_EDGES = 3;
 /** Of the longest chain. */
@@ -16,7 +16,7 @@ const causes = [
   {
     why: Avoidable.neverWritten,
     problem: 'is bound as read_write but never written',
-    fix: 'Declare the binding var<storage, read>, and its layout entry read-only-storage.',
+    fix: 'Declare the binding var<storage, read>, and its layout entry read-only-storage. No other binding of that dispatch may then write the same buffer.',
   },
   {
     why: Avoidable.disjointRanges,
@@ -27,7 +27,7 @@ const causes = [
 
 export function falseDependency(facts: Facts): Fault[] {
   const { trace, view, graph, analysis } = facts;
-  const { edges, commands, programs, strings } = trace;
+  const { edges, commands } = trace;
   const { depth } = analysis.dependencies;
   const { withoutAvoidable } = analysis.barriers;
   if (depth === null || withoutAvoidable === null) return [];
@@ -54,13 +54,18 @@ export function falseDependency(facts: Facts): Fault[] {
       edges.resource[worst[0]] === NO_ROW ? 'a buffer' : resourceName(trace, edges.resource[worst[0]]);
     const held = worst.map((edge) => edges.to[edge]);
     const blamed = blame(trace, 'commands', held);
-    const shaderSource = strings[programs.location[commands.program[held[0]]]] || null;
+    const shaderSource = shaderSourceOf(trace, held[0]);
     const evidence = [
       `Without these edges the longest chain would have ${plural(shortened, 'command')}, not ${formatCount(depth)}.`,
       `The first makes ${commandName(trace, held[0])} wait for ${commandName(trace, edges.from[worst[0]])}.`,
     ];
-    if (trace.info.runtime === 'webgpu')
-      evidence.push('Dawn still puts a barrier before each dispatch that writes, so no saving is estimated.');
+    if (trace.info.runtime === 'webgpu') {
+      const ordering =
+        trace.info.adapter?.backend === 'metal'
+          ? "On Metal, Dawn runs a pass's dispatches one at a time anyway"
+          : 'Dawn still puts a barrier before each dispatch that writes';
+      evidence.push(`${ordering}, so no saving is estimated.`);
+    }
     return {
       title: 'Kernels wait for each other needlessly',
       message: `${plural(culprits.length, 'dependency', 'dependencies')} order kernels that share no data: ${resource} ${problem}.`,

@@ -2,13 +2,11 @@ import { plural } from '../../../format/plural.ts';
 import { formatDuration, formatPercent } from '../../../format/units.ts';
 import { rowsWhere } from '../../math/rows.ts';
 import { knownValues, medianOf } from '../../math/statistics.ts';
-import { blame, type Facts, type Fault } from '../rule.ts';
-import { totalUs } from '../savings.ts';
+import { blame, type Facts, type Fault, PACED_US } from '../rule.ts';
+import { recordingCostUs, totalUs } from '../savings.ts';
 
 const LEAST_KERNELS = 50;
 const LEAST_GAPS = 20;
-/** A longer gap is the program doing something else, or keeping to a frame rate. */
-const LONGEST_LAUNCH_GAP_US = 5000;
 /** Of the time that the device was running or in such a gap. */
 const LEAST_STARVED_SHARE = 0.6;
 
@@ -19,15 +17,18 @@ export function launchBound(facts: Facts): Fault[] {
     ? replayUnhindered(facts)
     : { gapsUs: idle.starvedBeforeUs, busyUs: analysis.gpu.busyUs ?? 0 };
   // After a drain the device is idle because the host waited, however fast it launches.
-  const followsDrain = new Set(facts.drains.map(({ nextKernel }) => view.kernels[nextKernel]));
+  const followsDrain = new Set(facts.drains.map(({ nextWork }) => view.work[nextWork]));
   const starved = rowsWhere(
     view.kernels,
-    (row) => gapsUs[row] > 0 && gapsUs[row] < LONGEST_LAUNCH_GAP_US && !followsDrain.has(row),
+    (row) => gapsUs[row] > 0 && gapsUs[row] < PACED_US && !followsDrain.has(row),
   );
   if (starved.length < LEAST_GAPS) return [];
   const starvedUs = totalUs(facts, knownValues(starved, gapsUs));
   const share = starvedUs / (starvedUs + busyUs);
   if (share < LEAST_STARVED_SHARE) return [];
+  const recordingUs = recordingCostUs(facts, { commands: view.kernels.length, submits: starved.length });
+  // Without the profiler the host might well keep up.
+  if (recordingUs > starvedUs / 2) return [];
 
   return [
     {
@@ -41,7 +42,7 @@ export function launchBound(facts: Facts): Fault[] {
         trace.info.runtime === 'cuda'
           ? 'Give each launch more work (a larger batch, fused kernels), or replay the step as a graph. Faster kernels will not help.'
           : 'Give each launch more work (a larger batch, fused kernels), and move other host work out of the loop. Faster kernels will not help.',
-      costUs: starvedUs,
+      costUs: starvedUs - recordingUs,
       ...blame(trace, 'commands', starved),
     },
   ];

@@ -1,52 +1,62 @@
 import { plural } from '../../../format/plural.ts';
-import { formatCount, formatDuration, formatPercent } from '../../../format/units.ts';
+import { formatDuration, formatPercent } from '../../../format/units.ts';
 import { NO_ROW } from '../../../model/kinds.ts';
 import { quantile } from '../../math/statistics.ts';
 import type { Drain } from '../drains.ts';
 import { blame, type Facts, type Fault } from '../rule.ts';
-import { totalUs } from '../savings.ts';
+import { totalUs, withoutRecordingUs } from '../savings.ts';
 
 const LEAST_STALLS = 5;
 /**
  * Reading after a few kernels interrupts the work, where reading after many collects its result, as every
  * run of a model must. So the share of the loop that a stall has to cost rises with the kernels between reads.
  */
-const SHARE_PER_KERNEL = 0.025;
-const AMPLE_SHARE = 0.5;
-const FEW_KERNELS = 4;
+const LEAST_SHARE = 0.025;
+const SHARE_PER_FURTHER_COMMAND = 0.06;
+/** Taking turns can cost no more than half. */
+const AMPLE_SHARE = 0.4;
+const FEW_COMMANDS = 3;
+
+const fixes = {
+  cuda: 'Keep values on the device (no .item() or .cpu() in the loop), or copy them to pinned memory without blocking and read them later.',
+  // A buffer that is mapped, or about to be, cannot be in a submit.
+  captured:
+    'Keep results on the device and read them once, or submit the next work before awaiting the read, with two or more staging buffers in turn.',
+  other:
+    'Keep results on the device and read them once, or enqueue the next work before waiting for the read.',
+};
 
 export function readbackStall(facts: Facts): Fault[] {
   const { trace, view, idle } = facts;
   const stalls = facts.drains.filter(({ readSpan }) => readSpan !== NO_ROW);
   if (stalls.length < LEAST_STALLS) return [];
-  const kernelsBetween = Float64Array.from(
+  const workBetween = Float64Array.from(
     stalls,
-    (stall, index) => stall.nextKernel - (stalls[index - 1]?.nextKernel ?? 0),
+    (stall, index) => stall.nextWork - (stalls[index - 1]?.nextWork ?? 0),
   );
-  const kernelsEach = quantile(kernelsBetween, 0.5) ?? 0;
-  // Over many kernels the scheduler's noise is in the idle time as much as in theirs, so neither is cleaned.
-  const workUs = kernelsEach <= FEW_KERNELS ? facts.workUs : trace.commands.durationUs;
-  const { lostUs, loopUs } =
-    idle === null ? { lostUs: null, loopUs: 0 } : timeLost(facts, stalls, idle.idleBeforeUs, workUs);
-  const leastShare = Math.min(AMPLE_SHARE, kernelsEach * SHARE_PER_KERNEL);
-  if (lostUs === null ? kernelsEach > FEW_KERNELS : lostUs < loopUs * leastShare) return [];
+  const workEach = quantile(workBetween, 0.5) ?? 0;
+  // Over many commands the scheduler's noise is in the idle time as much as in theirs, so neither is cleaned.
+  const workUs = workEach <= FEW_COMMANDS ? facts.workUs : trace.commands.durationUs;
+  const lost = idle && timeLost(facts, stalls, idle.idleBeforeUs, workUs);
+  const leastShare = Math.min(AMPLE_SHARE, LEAST_SHARE + (workEach - 1) * SHARE_PER_FURTHER_COMMAND);
+  if (lost === null ? workEach > FEW_COMMANDS : lost.share < leastShare) return [];
 
   const waitedUs = stalls.reduce((sum, stall) => sum + stall.waitedUs, 0);
-  const evidence = [
-    `The host waited ${formatDuration(waitedUs)} in all, typically after ${plural(kernelsEach, 'kernel')} of ${formatCount(view.kernels.length)}.`,
-  ];
-  if (lostUs !== null)
-    evidence.push(`Host and device took turns for ${formatPercent(lostUs / loopUs)} of that loop.`);
+  const between =
+    view.work.length === view.kernels.length
+      ? plural(workEach, 'kernel')
+      : plural(workEach, 'kernel or render pass', 'kernels or render passes');
+  const evidence = [`The host waited ${formatDuration(waitedUs)} in all, typically after ${between}.`];
+  if (lost !== null)
+    evidence.push(`Taking turns cost host and device ${formatPercent(lost.share)} of that loop.`);
+  const { runtime, barriers } = trace.info;
   return [
     {
       title: 'Readbacks stall the queue',
       message: `${plural(stalls.length, 'time')}, the host waited for a readback with no more work queued, so the device ran dry.`,
       evidence,
-      fix:
-        trace.info.runtime === 'cuda'
-          ? 'Keep values on the device (no .item() or .cpu() in the loop), or copy them to pinned memory without blocking and read them later.'
-          : 'Keep results on the device and read them once, or submit the next work before awaiting the read.',
-      costUs: lostUs,
+      fix: fixes[runtime === 'cuda' ? 'cuda' : barriers === 'modelled' ? 'captured' : 'other'],
+      costUs: lost && lost.savingUs,
       ...blame(
         trace,
         'spans',
@@ -62,19 +72,31 @@ function timeLost(
   stalls: Drain[],
   idleBeforeUs: Float64Array,
   workUs: Float64Array,
-): { lostUs: number; loopUs: number } {
-  const { kernels, submittedUs } = facts.view;
+): { share: number; savingUs: number } {
+  const { trace, view } = facts;
+  const { work, submittedUs } = view;
   const lostUs = new Float64Array(stalls.length);
   const loopUs = new Float64Array(stalls.length);
-  stalls.forEach(({ nextKernel, waitedUs }, stall) => {
-    const lastKernel = (stalls[stall + 1]?.nextKernel ?? nextKernel + 1) - 1;
+  stalls.forEach(({ nextWork, waitedUs }, stall) => {
+    const lastWork = (stalls[stall + 1]?.nextWork ?? nextWork + 1) - 1;
+    const calls = { commands: 0, submits: 1, waits: 1 };
     let idleUs = 0;
-    for (let row = kernels[nextKernel - 1] + 1; row <= kernels[lastKernel]; row++) {
-      // Gaps between the kernels of one submit stay, whatever the host does.
-      if (row <= kernels[nextKernel] || submittedUs[row] > submittedUs[row - 1]) idleUs += idleBeforeUs[row];
-      loopUs[stall] += idleBeforeUs[row] + (workUs[row] || 0);
+    let runningUs = 0;
+    for (let row = work[nextWork - 1] + 1; row <= work[lastWork]; row++) {
+      // Gaps between the commands of one submit stay, whatever the host does.
+      if (row <= work[nextWork] || submittedUs[row] > submittedUs[row - 1]) idleUs += idleBeforeUs[row];
+      else runningUs += idleBeforeUs[row];
+      runningUs += workUs[row] || 0;
+      if (submittedUs[row] <= submittedUs[work[nextWork]]) calls.commands++;
     }
+    idleUs = withoutRecordingUs(facts, idleUs, calls);
     lostUs[stall] = Math.min(idleUs, waitedUs);
+    loopUs[stall] = idleUs + runningUs;
   });
-  return { lostUs: totalUs(facts, lostUs), loopUs: totalUs(facts, loopUs) };
+  const savingUs = totalUs(facts, lostUs);
+  // On a busy machine, only a software adapter's quickest rounds show the program.
+  const share = trace.info.adapter?.software
+    ? (quantile(lostUs, 0.25) ?? 0) / (quantile(loopUs, 0.25) ?? 0)
+    : savingUs / totalUs(facts, loopUs);
+  return { share: share || 0, savingUs };
 }

@@ -1,16 +1,14 @@
 import { plural } from '../../../format/plural.ts';
-
 import { NO_ROW } from '../../../model/kinds.ts';
 import type { CacheAnalysis } from '../../caches/caches.ts';
 import { varyingKeyParts } from '../../caches/key-parts.ts';
-
 import { countUpTo, groupRows } from '../../math/rows.ts';
 import { shaderFamilies, withoutNumbers } from '../../view/families.ts';
 import { blame, cachesHolding, type Facts, type Fault, keyEvidence } from '../rule.ts';
 import { compileSavingUs } from '../savings.ts';
 
 const LEAST_VARIANTS = 6;
-/** So many variants of one shader are worth merging however often each is used. */
+/** So many variants of one shader, compiled while the work ran, are worth merging however often each is used. */
 const AMPLE_VARIANTS = 16;
 const FEW_USES = 3;
 
@@ -55,12 +53,14 @@ function familiesOf({ trace }: Facts, { lookups, coldMisses }: CacheAnalysis): F
 
 /** A fixed set of variants that is built early and then reused is healthy. */
 function keepsCompiling(
-  { analysis: { steps } }: Facts,
+  { trace, view, analysis: { steps } }: Facts,
   { stats }: CacheAnalysis,
   { variants, lookups, lastLookup }: Family,
 ): boolean {
   if (variants.length < LEAST_VARIANTS) return false;
-  if (variants.length >= AMPLE_VARIANTS && stats.holds === 'pipelines') return true;
+  const isBuiltAhead =
+    trace.cacheEvents.timeUs[variants[variants.length - 1]] < view.submittedUs[view.work[0]];
+  if (variants.length >= AMPLE_VARIANTS && stats.holds === 'pipelines' && !isBuiltAhead) return true;
   const lastThird = lastLookup - (lastLookup - variants[0]) / 3;
   if (variants.length - countUpTo(variants, lastThird) >= Math.max(2, variants.length / 6)) return true;
   const usesEach = lookups / variants.length;
@@ -71,7 +71,6 @@ function faultOf(facts: Facts, { stats }: CacheAnalysis, families: Family[], ext
   const { trace } = facts;
   const isShader = stats.holds === 'pipelines';
   const noun = isShader ? 'shader' : 'operator';
-
   const [largest] = families;
   return {
     title: `${isShader ? 'A shader' : 'An operator'} is compiled for each shape`,
@@ -81,7 +80,7 @@ function faultOf(facts: Facts, { stats }: CacheAnalysis, families: Family[], ext
       ...keyEvidence(varyingKeyParts(variantTexts(facts, largest))),
     ],
     fix: isShader
-      ? 'Pass sizes in a uniform buffer instead of the WGSL text or override constants. With a library, pad inputs to a few fixed shapes.'
+      ? 'Pass sizes and other numbers in a uniform buffer instead of the WGSL text or override constants, and keep to a few workgroup sizes. With a library, pad inputs to a few fixed shapes.'
       : 'Pad or bucket inputs to a few fixed shapes, or use run-time dimensions where the operator has them.',
     costUs: compileSavingUs(facts, withTheirModules(facts, extra)),
     ...blame(trace, 'cacheEvents', extra),
