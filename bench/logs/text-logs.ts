@@ -3,15 +3,18 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 const pick = (index: number, count: number): number => (Math.imul(index, 0x9e3779b1) >>> 8) % count;
 const address = (index: number): string => `0x55768b${(0xd00000 + 0x90 * (index % 4096)).toString(16)}`;
 
-/** Each gives the lines of one step of a program with a few hundred distinct kernels. */
+function onednnLines(step: number, batchSize: number, result: string): string {
+  const problem = `mb${batchSize}_ic16oc32_ih14oh14kh3sh1dh0ph1_iw14ow14kw3sw1dw0pw1`;
+  const fields = `cpu,convolution,jit:avx2,forward_inference,src:f32::blocked:aBcd8b::f0 wei:f32::blocked:ABcd8b8a::f0 dst:f32::blocked:aBcd8b::f0,,alg:convolution_direct,${problem}`;
+  const line = (operation: string, atMs: number): string =>
+    `onednn_verbose,v1,${(1798891572000 + atMs).toFixed(6)},primitive,${operation},${fields},0.0${10000 + pick(step, 9000)}\n`;
+  return line(`create:${result}`, step / 10) + line('exec', step / 10 + 0.03);
+}
+
+/** Each gives the lines of one step of a program, which has a few hundred distinct kernels unless its name says otherwise. */
 export const textLogs = {
-  oneDNN(step: number): string {
-    const problem = `mb${1 + pick(step, 300)}_ic16oc32_ih14oh14kh3sh1dh0ph1_iw14ow14kw3sw1dw0pw1`;
-    const fields = `cpu,convolution,jit:avx2,forward_inference,src:f32::blocked:aBcd8b::f0 wei:f32::blocked:ABcd8b8a::f0 dst:f32::blocked:aBcd8b::f0,,alg:convolution_direct,${problem}`;
-    const line = (operation: string, atMs: number): string =>
-      `onednn_verbose,v1,${(1798891572000 + atMs).toFixed(6)},primitive,${operation},${fields},0.0${10000 + pick(step, 9000)}\n`;
-    return line('create:cache_hit', step / 10) + line('exec', step / 10 + 0.03);
-  },
+  oneDNN: (step: number): string => onednnLines(step, 1 + pick(step, 300), 'cache_hit'),
+  'oneDNN, no shape twice': (step: number): string => onednnLines(step, 1 + step, 'cache_miss'),
   clDNN(step: number): string {
     const deps = step < 4 ? '' : `${step - pick(step, 3)}, ${step - 3}`;
     return `[${step + 1}] convolution_gpu_bfyx_${pick(step, 300)}, gws: (112, 112, 32), lws: (16, 1, 8), deps: (${deps})\n`;

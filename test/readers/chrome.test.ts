@@ -66,6 +66,23 @@ describe('Kineto', () => {
     expect(lacksOf(trace)).toContain('enable_cuda_sync_events');
   });
 
+  test("a stream's sync finds its stream from the row that recent releases move it to", async () => {
+    const trace = await readEvents([
+      slice('k', 5, 9, { cat: 'kernel', pid: 0, tid: 7, args: { correlation: 1 } }),
+      slice('cudaStreamSynchronize', 6, 9, { cat: 'cuda_runtime', args: { correlation: 2 } }),
+      slice('Stream Sync', 6, 9, {
+        cat: 'cuda_sync',
+        pid: 0,
+        tid: 1000007,
+        args: { stream: 7, correlation: 2 },
+      }),
+      slice('synchronizeStream', 20, 1, { cat: 'mtia_runtime' }),
+      { ph: 'C', name: 'SM active', pid: 'GPU 0 Counters', ts: 5, args: { '': 40 } },
+    ]);
+    expect(syncsOf(trace).map(({ targets }) => targets)).toEqual([[0], []]);
+    expect(tracksOf(trace)).toContain('GPU 0 Counters / SM active');
+  });
+
   test('whole numbers may be written with a point', async () => {
     const trace = await read(
       fixture('kineto.json').replace(/("(?:tid|correlation|wait_on_stream)": \d+)/g, '$1.0'),
@@ -140,6 +157,19 @@ describe('nothing counts twice', () => {
     expect(column(trace.commands, 'enqueueUs')).toEqual([0, 6]);
   });
 
+  test("TensorFlow's copies under an operator's name, on a stream of two rows", async () => {
+    const trace = await readEvents([
+      ...['memcpy', 'stream:7'].map((name, at) => processNamed(at + 1, `/gpu:0/${name} Compute`)),
+      ...[1, 2].map((pid) => op(pid, 'MatMul', 'fc', 10)),
+      { ...op(2, 'MatMul', 'fc', 12), tid: 2 },
+    ]);
+    expect([commandsOf(trace), edgesOf(trace)]).toEqual([['copy MatMul', 'kernel MatMul'], ['0>1']]);
+  });
+
+  test("TensorFlow's inputs from another device", async () => {
+    expect(edgesOf(await readEvents([graph[0], op(2, 'Relu', 'out', 6, ['fc/_12'])]))).toEqual(['0>1']);
+  });
+
   test("TensorFlow's host tracer, on a CPU", async () => {
     const trace = await readEvents([
       processNamed(1, '/job:localhost/device:CPU:0 Compute'),
@@ -176,6 +206,26 @@ describe('nothing counts twice', () => {
     expect(commandsOf(await readEvents(nodes))).toEqual(['kernel a_kernel_time']);
     const kernel = slice('conv', 3, 9, { cat: 'Kernel', pid: -1, tid: -1 });
     expect(commandsOf(await readEvents([...nodes, kernel]))).toEqual(['kernel conv']);
+  });
+
+  test("ONNX Runtime's copies and streams", async () => {
+    const kernel = (name, ts, stream) =>
+      slice(name, ts, 1, { cat: 'Kernel', pid: -1, tid: -1, args: { stream } });
+    const trace = await readEvents([
+      kernel('MemcpyHostToDevice', 0, '7'),
+      kernel('memcpy128', 1, '8'),
+      kernel('conv', 2, '7'),
+    ]);
+    expect(commandsOf(trace)).toEqual(['upload MemcpyHostToDevice', 'kernel memcpy128', 'kernel conv']);
+    expect(edgesOf(trace)).toEqual(['0>2']);
+  });
+
+  test.for([
+    ['2.2', threadNamed(1, -94001, 'OpenCL In-Order GPU Queue'), { tid: -94001 }],
+    ['3.0.3', { ph: 'M', name: 'clintercept_start_time' }, { tid: -1, args: { id: 0 } }],
+  ])("the queues of the Intercept Layer's release %s", async ([, metadata, place]) => {
+    const trace = await readEvents([metadata, slice('clFlush', 0, 1), slice('blur', 1, 1, place)]);
+    expect([commandsOf(trace), trace.info.producer]).toEqual([['kernel blur'], 'OpenCL Intercept Layer']);
   });
 
   test("the Intercept Layer's row for each kernel, and no other tool's", async () => {

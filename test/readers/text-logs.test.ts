@@ -91,7 +91,8 @@ describe('oneDNN', () => {
     'dnnl_verbose,exec,gpu,pooling,ocl:ref,forward_training,src_f32::blocked:a:f0,,alg:pooling_max,mb1ic8,1.5',
     'dnnl_verbose,1607393146348.667969,exec,cpu,pooling,jit:avx,undef,src_f32::blocked:a:f0,,,mb1ic8,1.5',
     'onednn_verbose,exec,cpu,pooling,,undef,src_f32::blocked:ab:f0,,8x4:4x2,1.5',
-    'onednn_verbose,primitive,exec:external,cpu,pooling,,undef,src_f32::blocked:ab::f0,,,8x4:4x2,1.5',
+    'onednn_verbose,v1,ukernel,exec,cpu,pooling,,undef,src:f32::blocked:ab::f0,,bs:1 beta:0,8x4:4x2,1.5',
+    'onednn_verbose,v1,graph,exec,cpu,pooling(pool0),7,attrs:{axis:1},inputs:{0:f32:8},outputs:{1:s32:8},1.5',
     'onednn_verbose,v1,primitive,exec,cpu,pooling,jit:avx,undef,src:f32::blocked:a::f0,,,16,1.5',
     'onednn_graph_verbose,exec,cpu,100002,pooling,pool0,data:NCX;,in0_f32:0:strided:undef:8:1,fpm:strict,dnnl_backend,1.5',
   ])('reads %s', async (line) => {
@@ -102,16 +103,57 @@ describe('oneDNN', () => {
     expect(lacksOf(trace)).toContain('ONEDNN_VERBOSE=2');
   });
 
-  test('a GPU execution of the 1.90 previews has no time', async () => {
+  test.for([
+    ['mkldnn', 'Intel MKL-DNN v1.0.4', ''],
+    ['dnnl', 'DNNL v1.1.3', ','],
+    ['dnnl', 'DNNL v1.90.1', ','],
+  ])('a GPU execution of %s, %s may have no time', async ([prefix, release, attributes]) => {
+    const line = `${prefix}_verbose,exec,gpu,sum,ocl:ref,undef,src_f32,${attributes},16`;
+    const trace = await read(`${prefix}_verbose,info,${release} (commit 0)\n${line}\n${line},2\n`);
+    expect([column(trace.commands, 'durationUs'), trace.problems]).toEqual([[NaN, 2000], []]);
+    expect(lacksOf(trace)).toContain('VERBOSE=4');
+  });
+
+  test("the Arm Compute Library's kernels are labels inside their primitive", async () => {
     const trace = await read(
-      'dnnl_verbose,info,DNNL v1.90.1 (commit 0)\ndnnl_verbose,exec,gpu,sum,ocl:ref,undef,src_f32,,,16\n',
+      'onednn_verbose,v1,primitive,exec:external,CpuGemmKernel/a64_sgemm_8x12,1\n' +
+        'onednn_verbose,v1,primitive,exec,cpu,matmul,gemm:acl,undef,src:f32,,,8x4:4x2,1.5\n',
     );
-    expect(column(trace.commands, 'durationUs')).toEqual([NaN]);
+    expect([commandsOf(trace), spansOf(trace), trace.problems]).toEqual([
+      ['kernel matmul'],
+      ['annotation CpuGemmKernel/a64_sgemm_8x12 NaN+1000'],
+      [],
+    ]);
+  });
+
+  test("a runtime's complaints are no damage, and its errors are listed", async () => {
+    const lines = [
+      'gpu,ocl_error,-5',
+      'gpu,ze_error,7',
+      'gpu,sycl_exception,lost',
+      'cpu,acl,unsupported: f64',
+    ];
+    const { problems, properties } = await read(lines.map((line) => `dnnl_verbose,${line}\n`).join(''));
+    expect([problems, properties.map(({ value }) => value)]).toEqual([[], ['-5', '7', 'lost']]);
+  });
+
+  test('a carriage return ends the last line too', async () => {
+    expect(lacksOf(await read(fixture('onednn.log').replaceAll('\n', '\r')))).not.toContain('line end');
+  });
+
+  test('keys are told apart and found again, however many there are', async () => {
+    const sizes = Array.from({ length: 50_000 }, (_, at) => at % 20_000);
+    const line = (size) => `dnnl_verbose,create:cache_miss,cpu,sum,jit,undef,src,,,${size}:4,1\n`;
+    const { cacheEvents, strings } = await read(sizes.map(line).join(''));
+    const sizeOf = (key) => parseInt(strings[key].split(',').at(-1));
+    expect(column(cacheEvents, 'key').map(sizeOf)).toEqual(sizes);
+    expect(new Set(column(cacheEvents, 'key')).size).toBe(20_000);
   });
 
   test.for([
     ['exec,cpu,sum,jit,undef,src,,,16', 'too few fields'],
     ['exec,cpu,sum,jit,undef,src,,,4x4,0,25', 'decimal comma'],
+    ['graph,exec,cpu,1,sum,add0,,in0_f32:0:,fpm:strict,dnnl_backend,0,25', 'decimal comma'],
     ['exec,cpu,sum,jit,undef,src,,,4x4', 'does not end in a time'],
     ['exec,cpu,suonednn_verbose,exec,cpu,sum,jit,undef,src,,,4x4,1', 'ran together'],
   ])('takes no time from %s', async ([record, fault]) => {
@@ -193,6 +235,8 @@ describe('OpenCL Intercept Layer', () => {
     const otherRun = fixture('intercept-trace.json').replace('"name":"blur"', '"name":"invert"');
     await expect(read([calls, otherRun])).rejects.toThrow('not from the same run');
     await expect(read([calls, fixture('kineto.json')])).rejects.toThrow('cannot be joined');
+    const unnumbered = fixture('intercept-trace.json').replaceAll('"id":', '"other":');
+    await expect(read([calls, unnumbered])).rejects.toThrow('release 3.0.1');
     await expect(read([calls, fixture('onednn.log')])).rejects.toThrow('one at a time');
   });
 });

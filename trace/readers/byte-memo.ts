@@ -1,21 +1,26 @@
 import type { TextWindow } from './text-window.ts';
 
-const FIRST_SLOTS = 1 << 8;
+const FIRST_SLOTS = 1 << 12;
 const MOST_SLOTS = 1 << 17;
-const MOST_WORDS = 1 << 22;
+/** Room for entries of 240 bytes on average, since half of the slots stay free. */
+const WORDS_PER_SLOT = 32;
 const LONGEST_KEPT_BYTES = 1 << 16;
+/** A full memo turns away this many texts for each that it holds, so a log without repeats stores few. */
+const REFUSALS_PER_ENTRY = 8;
+/** An entry is its hash, its length in bytes, its index in `results`, and then its text. */
+const HEAD_WORDS = 3;
 
-/** Logs repeat themselves, so each distinct piece of text is decoded and interpreted once. */
+/** Logs repeat themselves, so each distinct piece of text is decoded and interpreted once, or not much more. */
 export class ByteMemo<T> {
   private readonly interpret: (text: string) => T;
   /** Random, so that no file can be made to collide. */
   private readonly seed = (Math.random() * 2 ** 32) | 0;
-  /** An index into `words`, or 0 for a free slot. */
+  /** An entry's index in `words`, or 0 for a free slot. */
   private slots = new Int32Array(FIRST_SLOTS);
-  /** For each entry: its hash, its length, its index in `results`, and its bytes. */
-  private words = new Int32Array(FIRST_SLOTS);
+  private words = new Int32Array(FIRST_SLOTS * WORDS_PER_SLOT);
   private wordCount = 1;
   private results: T[] = [];
+  private refusals = 0;
 
   constructor(interpret: (text: string) => T) {
     this.interpret = interpret;
@@ -25,34 +30,45 @@ export class ByteMemo<T> {
     const { view } = window;
     const { slots, words } = this;
     const length = end - start;
-    const wholeWords = length >> 2;
-    const lastWord = view.getInt32(start + wholeWords * 4, true) & ((1 << ((length & 3) * 8)) - 1);
+    const wholeEnd = end - (length & 3);
+    const lastWord = view.getInt32(wholeEnd, true) & ((1 << ((length & 3) * 8)) - 1);
     let hash = this.seed;
-    for (let word = 0; word < wholeWords; word++) {
-      hash = Math.imul(hash ^ view.getInt32(start + word * 4, true), 0x9e3779b1) ^ (hash >>> 15);
+    for (let at = start; at < wholeEnd; at += 4) {
+      hash = Math.imul(hash ^ view.getInt32(at, true), 0x9e3779b1) ^ (hash >>> 15);
     }
     hash = Math.imul(hash ^ lastWord, 0x85ebca6b);
 
     const mask = slots.length - 1;
-    let slot = (hash >>> 15) & mask;
-    for (let entry; (entry = slots[slot]) !== 0; slot = (slot + 1) & mask) {
+    for (let slot = hash >>> 15; ; slot++) {
+      const entry = slots[slot & mask];
+      if (entry === 0) return this.add(window, start, end, slot & mask, hash, lastWord);
       if (words[entry] !== hash || words[entry + 1] !== length) continue;
-      let word = 0;
-      while (word < wholeWords && words[entry + 3 + word] === view.getInt32(start + word * 4, true)) word++;
-      if (word === wholeWords && words[entry + 3 + word] === lastWord) return this.results[words[entry + 2]];
+      let word = entry + HEAD_WORDS;
+      let at = start;
+      for (; at < wholeEnd && words[word] === view.getInt32(at, true); at += 4) word++;
+      if (at === wholeEnd && words[word] === lastWord) return this.results[words[entry + 2]];
     }
+  }
 
+  private add(
+    window: TextWindow,
+    start: number,
+    end: number,
+    slot: number,
+    hash: number,
+    lastWord: number,
+  ): T {
     const result = this.interpret(window.text(start, end));
+    const { slots, words, results, wordCount: entry } = this;
+    const length = end - start;
     if (length > LONGEST_KEPT_BYTES) return result;
-    const entry = this.wordCount;
-    const entryEnd = entry + 4 + wholeWords;
-    if (entryEnd > words.length || this.results.length * 2 > slots.length) {
-      this.startOver(entryEnd > words.length ? entryEnd * 2 : words.length);
+    const entryEnd = entry + HEAD_WORDS + (length >> 2) + 1;
+    if (entryEnd > words.length || results.length * 2 > slots.length) {
+      if (++this.refusals > results.length * REFUSALS_PER_ENTRY) this.startOver();
       return result;
     }
-    words.set([hash, length, this.results.push(result) - 1], entry);
-    for (let word = 0; word < wholeWords; word++)
-      words[entry + 3 + word] = view.getInt32(start + word * 4, true);
+    words.set([hash, length, results.push(result) - 1], entry);
+    new Uint8Array(words.buffer).set(window.bytes.subarray(start, end), (entry + HEAD_WORDS) * 4);
     words[entryEnd - 1] = lastWord;
     slots[slot] = entry;
     this.wordCount = entryEnd;
@@ -60,10 +76,11 @@ export class ByteMemo<T> {
   }
 
   /** Forgetting is as good as moving the entries, since those still in use come back at once. */
-  private startOver(wordCapacity: number): void {
-    this.slots = new Int32Array(Math.min(MOST_SLOTS, this.slots.length * 2));
-    this.words = new Int32Array(Math.min(MOST_WORDS, Math.max(wordCapacity, this.slots.length * 8)));
+  private startOver(): void {
+    this.slots = new Int32Array(Math.min(MOST_SLOTS, this.slots.length * 4));
+    this.words = new Int32Array(this.slots.length * WORDS_PER_SLOT);
     this.wordCount = 1;
     this.results = [];
+    this.refusals = 0;
   }
 }

@@ -6,7 +6,6 @@ export const Byte = {
   openParenthesis: 0x28,
   closeParenthesis: 0x29,
   comma: 0x2c,
-
   dot: 0x2e,
   zero: 0x30,
   colon: 0x3a,

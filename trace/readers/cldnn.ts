@@ -5,7 +5,6 @@ import { addEdges, addFlush, addWait } from './dependencies.ts';
 import { detached, lastIndexOfChar, LineReader } from './line-reader.ts';
 import type { LogFormat } from './log-format.ts';
 import type { LogOutput } from './log-output.ts';
-
 import { type KernelShape, kernelShape, numbersIn, setShape } from './work-sizes.ts';
 
 export const cldnnFormat: LogFormat = {

@@ -60,7 +60,7 @@ export abstract class LineReader implements LogReader {
   }
 
   finish(window: TextWindow): void {
-    this.isUnended = true;
+    this.isUnended = window.bytes[window.end - 1] !== Byte.carriageReturn;
     this.readLines(window, window.end);
     this.isUnended = false;
     this.conclude();

@@ -23,7 +23,7 @@ export class Counters {
     for (const [key, given] of Object.entries(event.args())) {
       const value = typeof given === 'string' ? parseFloat(given) : given;
       if (typeof value !== 'number' || !Number.isFinite(value)) continue;
-      const series = key === name || key === 'value' ? counter : `${counter} ${key}`;
+      const series = key === name || key === 'value' || key === '' ? counter : `${counter} ${key}`;
       this.addSample(process, series, DEVICE_MEMORY.test(series), timeUs, value);
       hasValue = true;
     }

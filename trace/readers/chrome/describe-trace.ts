@@ -18,9 +18,9 @@ const NO_SETTING = 'It has no setting that adds them.';
 /** Each with a test of the file. The first that passes wrote it. */
 const producers: [(gathered: Gathered, roles: Uint8Array) => boolean, Producer][] = [
   [
-    ({ signs, members }) =>
+    ({ categories, members }) =>
       'deviceProperties' in members ||
-      ['cpu_op', 'Operator', 'cuda_runtime', 'ac2g'].some((sign) => signs.has(sign)),
+      ['cpu_op', 'Operator', 'cuda_runtime', 'ac2g'].some((category) => categories.has(category)),
     {
       name: 'PyTorch',
       runtime: 'cuda',
@@ -30,7 +30,7 @@ const producers: [(gathered: Gathered, roles: Uint8Array) => boolean, Producer][
     },
   ],
   [
-    ({ signs }, roles) => signs.has('clintercept_start_time') || roles.includes(Role.openclCommand),
+    ({ isInterceptLayer }, roles) => isInterceptLayer || roles.includes(Role.openclCommand),
     {
       name: 'OpenCL Intercept Layer',
       runtime: 'opencl',
@@ -40,7 +40,7 @@ const producers: [(gathered: Gathered, roles: Uint8Array) => boolean, Producer][
     },
   ],
   [
-    ({ signs }, roles) => signs.has('Session') || roles.includes(Role.onnxNode),
+    ({ categories }, roles) => categories.has('Session') || roles.includes(Role.onnxNode),
     {
       name: 'ONNX Runtime',
       runtime: 'cuda',
@@ -49,7 +49,7 @@ const producers: [(gathered: Gathered, roles: Uint8Array) => boolean, Producer][
     },
   ],
   [
-    ({ signs }, roles) => signs.has('MXNET_C_API') || roles.includes(Role.mxnetOperator),
+    ({ categories }, roles) => categories.has('MXNET_C_API') || roles.includes(Role.mxnetOperator),
     {
       name: 'MXNet',
       runtime: 'cuda',

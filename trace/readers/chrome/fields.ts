@@ -22,6 +22,7 @@ export const Field = {
   totalAllocated: 19,
   deviceType: 20,
   deviceId: 21,
+  stream: 22,
   /** Any other member. */
   unread: 31,
 } as const;
@@ -40,6 +41,7 @@ export const fieldsByPath = new Map<string, number>([
   ['id2.local', Field.localId],
   ['args.correlation', Field.correlation],
   ['args.correlation_id', Field.correlation],
+  ['args.stream', Field.stream],
   ['args.bytes', Field.bytes],
   ['args.grid', Field.grid],
   ['args.block', Field.block],

@@ -44,9 +44,10 @@ export class Gathered {
   readonly queuedUs = new Map<number, number>();
   /** The file's members other than its events. */
   readonly members: Record<string, unknown> = Object.create(null);
-  /** The categories seen, and the names of the metadata. */
-  readonly signs = new Set<string>();
+  /** The categories seen. */
+  readonly categories = new Set<string>();
   streamWaitCalls = 0;
+  isInterceptLayer = false;
   /** The file is our own Chrome export. */
   isOwnExport = false;
 

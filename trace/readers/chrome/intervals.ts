@@ -28,6 +28,8 @@ export class Intervals {
 
   addComplete(timed: TimedEvent, durationUs: number): void {
     const role = this.roleOf(timed);
+    // ONNX Runtime puts the kernels of all its streams under -1.
+    if (role === Role.device && timed.lane.tid === '-1') timed.lane = this.streamOf(timed);
     if (role === Role.host) this.addHostSpan(timed, durationUs);
     else if (role === Role.openclCommand && timed.name.stage !== null) this.addStage(timed, durationUs);
     else this.hold(timed, role, durationUs);
@@ -45,22 +47,33 @@ export class Intervals {
     if (text === 'category' && /^[cg]pu\//.test(lane.process.name)) return Role.mxnetOperator;
     if (text !== '') return role;
     if (event.has(Field.hloOp) || lane.process.name.startsWith('/device:')) return Role.xlaOp;
-    if (!event.has(Field.argsId)) return Role.host;
-    // With ChromePerformanceTimingPerKernel, a row's tid is the kernel's name.
-    const isKernelRow = name.text.startsWith(lane.tid) && this.gathered.signs.has('clintercept_start_time');
-    return lane.hasFractionalTid || isKernelRow ? Role.openclCommand : Role.host;
+    return this.isOpenClCommand(event, name, lane) ? Role.openclCommand : Role.host;
   }
 
-  private addHostSpan({ event, category, name, lane, timeUs }: TimedEvent, durationUs: number): void {
+  /**
+   * The Intercept Layer gives a queue a fractional tid, or up to release 3.0.3 a negative one. With
+   * ChromePerformanceTimingPerKernel, the tid is the kernel's name. Commands have an id from release 3.0.1.
+   */
+  private isOpenClCommand(event: ScannedEvent, name: Name, lane: Lane): boolean {
+    if (lane.hasFractionalTid && event.has(Field.argsId)) return true;
+    if (!this.gathered.isInterceptLayer) return false;
+    return lane.hasFractionalTid || lane.tid.startsWith('-') || name.text.startsWith(lane.tid);
+  }
+
+  /** The stream that the event's arguments name, or else its own row. */
+  private streamOf({ event, lane }: TimedEvent): Lane {
+    return event.has(Field.stream)
+      ? this.gathered.lanes.lane(lane.process, idOf(event.text(Field.stream)))
+      : lane;
+  }
+
+  private addHostSpan(timed: TimedEvent, durationUs: number): void {
+    const { event, category, name, lane, timeUs } = timed;
     const { gathered } = this;
     const kind = spanKindOf(category, name);
     const span = gathered.addSpan(lane, name.id, kind, timeUs, durationUs, event.textOffset);
     const correlation = event.number(name.isOpenClCall ? Field.argsId : Field.correlation);
-    if (category.isSync) {
-      const eventStream = idOf(event.text(Field.waitOnStream));
-      const eventRecord = event.number(Field.eventRecord);
-      gathered.syncRecords.push({ name: name.text, lane, correlation, eventStream, eventRecord });
-    }
+    if (category.isSync) this.addSyncRecord(timed, correlation);
     if (kind === SpanKind.annotation) return;
     if (!Number.isNaN(correlation)) gathered.addLaunch(correlation, span, lane, timeUs);
     if (kind === SpanKind.wait || (name.isOpenClCall && name.text === 'clFlush')) {
@@ -70,10 +83,23 @@ export class Intervals {
     if (name.isOpenClBarrier && correlation >= 0) gathered.barrierCalls.push(correlation);
   }
 
+  private addSyncRecord(timed: TimedEvent, correlation: number): void {
+    const { event, name } = timed;
+    this.gathered.syncRecords.push({
+      name: name.text,
+      // Recent releases draw these on a row of their own, beside the stream's.
+      lane: name.text === 'Stream Sync' ? this.streamOf(timed) : timed.lane,
+      correlation,
+      eventStream: idOf(event.text(Field.waitOnStream)),
+      eventRecord: event.number(Field.eventRecord),
+    });
+  }
+
   private addStage(timed: TimedEvent, durationUs: number): void {
     const { lanes, queuedUs, output } = this.gathered;
     const { stage, text: stagedText } = timed.name;
-    if (stage === 'Queued') queuedUs.set(timed.event.number(Field.argsId), timed.timeUs);
+    const id = timed.event.number(Field.argsId);
+    if (stage === 'Queued' && id >= 0) queuedUs.set(id, timed.timeUs);
     if (stage !== 'Execution') return;
     const text = stagedText.slice(0, stagedText.lastIndexOf(' ('));
     const name = { ...timed.name, text, id: output.writer.intern(text) };
@@ -139,7 +165,7 @@ function spanKindOf(category: Category, name: Name): number {
 }
 
 function commandKindOf({ role, commandKind, text }: Category, name: Name): number {
-  if (role !== Role.device) return name.commandKind ?? CommandKind.kernel;
+  if (role !== Role.device || name.isOnnxCopy) return name.commandKind ?? CommandKind.kernel;
   return (
     commandKind ?? name.commandKind ?? (text === 'mtia_ccp_events' ? CommandKind.other : CommandKind.copy)
   );

@@ -2,6 +2,7 @@ import { SpanKind } from '../../model/kinds.ts';
 import type { Gathered } from './gathered.ts';
 import type { Lane } from './lanes.ts';
 import { Role } from './rows.ts';
+import { gpuOf, isHostTracer, isSummary, tidyTensorflowStreams } from './tensorflow-rows.ts';
 
 /** What becomes of the held events of one role on one lane. */
 const Fate = {
@@ -29,6 +30,7 @@ export interface Selection {
 /** Decides which held events are the device's work, so that nothing counts twice. */
 export function selectWork(gathered: Gathered): Selection {
   const { held, lanes } = gathered;
+  tidyTensorflowStreams(gathered);
   const fates = fatesOf(gathered);
   const isStandIn = !fates.includes(Fate.work) && !fates.includes(Fate.streamWork);
   const selection: Selection = { work: [], spans: [], isStream: lanes.all.map(() => false), isStandIn };
@@ -82,7 +84,6 @@ function ruleFor(
 ): (lane: Lane) => number {
   switch (role) {
     case Role.device:
-      // ONNX Runtime puts the kernels of all its streams under -1.
       return ({ tid }) => (isOwnExport || tid === '-1' ? Fate.work : Fate.streamWork);
     case Role.openclCommand:
       return () => Fate.work;
@@ -107,14 +108,10 @@ function ruleFor(
  * releases also list the operators of every device again, under "/host:CPU".
  */
 function tensorflowRule(lanes: Lane[]): (lane: Lane) => number {
-  const deviceOf = ({ process }: Lane): string | undefined =>
-    /(gpu:\d+)\/(?:stream|memcpy)/i.exec(process.name)?.[1];
-  const isSummary = ({ process }: Lane): boolean => /\/(?:stream[:#]all|memcpy)\b/.test(process.name);
-  const isHostTracer = ({ process }: Lane): boolean => process.name.startsWith('/host:');
-  const hasStreams = new Set(lanes.filter((lane) => !isSummary(lane)).map(deviceOf));
-  const hasOperators = lanes.some((lane) => deviceOf(lane) === undefined && !isHostTracer(lane));
+  const hasStreams = new Set(lanes.filter((lane) => !isSummary(lane)).map(gpuOf));
+  const hasOperators = lanes.some((lane) => gpuOf(lane) === undefined && !isHostTracer(lane));
   return (lane) => {
-    const device = deviceOf(lane);
+    const device = gpuOf(lane);
     if (device === undefined) return isHostTracer(lane) && hasOperators ? Fate.label : Fate.standIn;
     if (!isSummary(lane)) return Fate.streamWork;
     return hasStreams.has(device) ? Fate.dropped : Fate.work;

@@ -1,6 +1,7 @@
 import { EdgeReason, NO_ROW } from '../../model/kinds.ts';
 import type { Queue } from './queue.ts';
 import { countBefore, Role } from './rows.ts';
+import { gpuOf, isHostTracer } from './tensorflow-rows.ts';
 
 /** An operator without a kernel passes on what it depends on, up to this many commands. */
 const MOST_PASSED_ON = 32;
@@ -20,12 +21,11 @@ export function linkTensorflowGraph(queue: Queue, spanOf: Int32Array): void {
   const { gathered, work } = queue;
   const { held, args, lanes } = gathered;
   const nodeOf = (name: unknown): string => (typeof name === 'string' ? name.replace(/^\^|:.*/gs, '') : '');
-  const isOnHost = (row: number): boolean =>
-    !/\/(?:stream|memcpy|host:)/.test(lanes.all[held.lane[row]].process.name);
+  const isOperatorRow = lanes.all.map((lane) => gpuOf(lane) === undefined && !isHostTracer(lane));
 
   const operators = held
     .all()
-    .filter((row) => held.role[row] === Role.tensorflowOp && isOnHost(row))
+    .filter((row) => held.role[row] === Role.tensorflowOp && isOperatorRow[held.lane[row]])
     .sort((a, b) => held.startUs[a] - held.startUs[b])
     .map((row): Operator => ({ row, commands: [] }));
   const runsByNode = new Map<string, Operator[]>();
@@ -58,7 +58,11 @@ export function linkTensorflowGraph(queue: Queue, spanOf: Int32Array): void {
       if (!/^input\d+$/.test(key)) continue;
       const reason =
         typeof input === 'string' && input.startsWith('^') ? EdgeReason.explicit : EdgeReason.readAfterWrite;
-      for (const source of producersByNode.get(nodeOf(input)) ?? []) {
+      const node = nodeOf(input);
+      // An input from another device has a suffix such as "/_12", and the transfer has no operator.
+      for (const source of producersByNode.get(node) ??
+        producersByNode.get(node.replace(/\/_\d+$/, '')) ??
+        []) {
         sources.add(source);
         if (commands.length > 0) queue.addEdge(source, commands[0], reason);
       }

@@ -44,7 +44,7 @@ for (const [letters, phase] of Object.entries({
 const flowSides = new Map([...'stf'].map((letter, index) => [letter.charCodeAt(0), index - 1]));
 
 /** Enough for every category of every tool. */
-const MOST_SIGNS = 1000;
+const MOST_NOTED_CATEGORIES = 1000;
 
 /** Takes each scanned event by its phase. Host spans are written at once, and the rest is gathered for `link`. */
 export class TraceEvents {
@@ -57,7 +57,7 @@ export class TraceEvents {
   private readonly processes: ByteMemo<Process>;
   private readonly lanes = new ByteMemo(() => this.findLane());
   private readonly names: ByteMemo<Name>;
-  private readonly categories = new ByteMemo((text) => categoryOf(this.signed(unescaped(text))));
+  private readonly categories = new ByteMemo((text) => this.noteCategory(unescaped(text)));
   /** Numbers for the ids and scopes that are text. */
   private readonly numbers = new Map<string, number>();
   private event!: ScannedEvent;
@@ -156,13 +156,15 @@ export class TraceEvents {
     const { event, texts } = this;
     const what = event.lookUp(Field.name, texts);
     if (what === 'thread_name') {
-      this.findLane().name = event.lookUp(Field.argsName, texts);
+      const name = (this.findLane().name = event.lookUp(Field.argsName, texts));
+      // Its first releases wrote no start time.
+      if (/^OpenCL (?:In|Out-Of)-Order /.test(name)) this.gathered.isInterceptLayer = true;
     } else if (what === 'process_name') {
       event.lookUp(Field.pid, this.processes).name = event.lookUp(Field.argsName, texts);
     } else if (what === 'process_labels') {
       event.lookUp(Field.pid, this.processes).labels = event.lookUp(Field.labels, texts);
-    } else {
-      this.signed(what);
+    } else if (what === 'clintercept_start_time') {
+      this.gathered.isInterceptLayer = true;
     }
     return null;
   }
@@ -175,9 +177,10 @@ export class TraceEvents {
     );
   }
 
-  private signed(text: string): string {
-    if (this.gathered.signs.size < MOST_SIGNS) this.gathered.signs.add(text);
-    return text;
+  private noteCategory(text: string): Category {
+    const { categories } = this.gathered;
+    if (categories.size < MOST_NOTED_CATEGORIES) categories.add(text);
+    return categoryOf(text);
   }
 
   /** An id means something within its category and, if it is local, its process. Below zero, unlike a lane's. */

@@ -63,6 +63,8 @@ export interface Name {
   spanKind: AnySpanKind;
   /** The kind of transfer or OpenCL call that it names, if it does. */
   commandKind: AnyCommandKind | null;
+  /** ONNX Runtime files its copies under kernels. */
+  isOnnxCopy: boolean;
   /** A call that makes one stream wait for another. */
   isStreamWait: boolean;
   isOpenClCall: boolean;
@@ -83,6 +85,7 @@ export function nameOf(text: string, intern: (text: string) => number): Name {
     id: intern(text),
     spanKind: spanKindOf(text),
     commandKind: text.startsWith('clEnqueue') ? kindOfEnqueue(text) : transferKindOf(text),
+    isOnnxCopy: /^Memcpy(?:Host|Device|DeviceArray)To(?:Host|Device|DeviceArray)$/.test(text),
     isStreamWait: /^(?:cuda|cu|hip)StreamWaitEvent/.test(text),
     isOpenClCall: /^cl[A-Z]/.test(text),
     isOpenClBarrier: isBarrierCall(text),
@@ -92,6 +95,8 @@ export function nameOf(text: string, intern: (text: string) => number): Name {
 
 function spanKindOf(name: string): AnySpanKind {
   if (name.startsWith('ProfilerStep#')) return SpanKind.annotation;
+  // MTIA's runtime has no prefix.
+  if (name === 'synchronize' || name === 'synchronizeStream') return SpanKind.wait;
   if (!API_CALL.test(name)) return SpanKind.host;
   if (WAITING_CALL.test(name)) return SpanKind.wait;
   return COMPILING_CALL.test(name) ? SpanKind.compile : SpanKind.api;
@@ -101,5 +106,5 @@ function transferKindOf(name: string): AnyCommandKind | null {
   if (/^memset/i.test(name)) return CommandKind.clear;
   if (!/^(?:memcpy|Copy(?:Host|Device)To|dma_request)/i.test(name)) return null;
   if (/HtoD|H2D|HostToDevice/.test(name)) return CommandKind.upload;
-  return /DtoH|D2H|DeviceToHost/.test(name) ? CommandKind.readback : CommandKind.copy;
+  return /DtoH|D2H|Device(?:Array)?ToHost/.test(name) ? CommandKind.readback : CommandKind.copy;
 }

@@ -80,7 +80,7 @@ export class Waits {
     if (record.name === 'Event Sync') return [this.eventSource(record)];
     const { lanes } = record.lane.process;
     if (record.name === 'Stream Sync') return [this.lastLaunched(record.lane, correlation)];
-    return lanes.size > MOST_STREAMS
+    return record.name !== 'Context Sync' || lanes.size > MOST_STREAMS
       ? []
       : [...lanes.values()].map((lane) => this.lastLaunched(lane, correlation));
   }

@@ -19,6 +19,11 @@ export class RunTiming {
         "The trace is not the OpenCL Intercept Layer's, so it cannot be joined with the call log.",
       );
     }
+    if (queue.work.some((row) => Number.isNaN(held.correlation[row]))) {
+      throw new UserError(
+        'The Intercept Layer numbers the commands in its trace only from release 3.0.1, so this one cannot be joined with the call log. Open them one at a time.',
+      );
+    }
     queue.work.forEach((row, command) => this.commandsByCounter.set(held.correlation[row], command));
     for (const { name, span } of hostSyncs.toSorted((a, b) => b.startUs - a.startUs)) {
       if (!this.spansByCall.get(name)?.push(span)) this.spansByCall.set(name, [span]);

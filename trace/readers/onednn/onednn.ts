@@ -11,8 +11,7 @@ import { Byte } from '../bytes.ts';
 import { lastIndexOfChar, LineReader } from '../line-reader.ts';
 import type { LogFormat } from '../log-format.ts';
 import type { LogOutput } from '../log-output.ts';
-
-import { type Fault, parseRecord, type TimedRecord, UNTIMED } from './parse-record.ts';
+import { type Fault, parseRecord, type Tensors, type TimedRecord, UNTIMED } from './parse-record.ts';
 import { Partitions } from './partitions.ts';
 
 export const onednnFormat: LogFormat = {
@@ -30,23 +29,29 @@ const RECORD_START = /(mkldnn|dnnl|onednn|graph)_verbose,(?:v\d+,)?/;
 const MOST_HELD_COMMANDS = 4096;
 const MOST_HELD_SPANS = 1 << 17;
 
-/** A record with its text interned. */
-interface Interned extends TimedRecord {
-  nameId: number;
-  keyId: number;
-  detailId: number;
-  cacheId: number;
+/** A record whose text has become ids of the trace's strings. */
+interface Interned {
+  operation: TimedRecord['operation'];
+  isNested: boolean;
+  isHit: boolean;
+  tensors: Tensors | null;
+  name: number;
+  key: number;
+  detail: number;
+  /** 0 if the record names no cache result. */
+  cache: number;
   queue: number;
 }
 
 class OnednnReader extends LineReader {
   private readonly records = new ByteMemo((text) => this.interned(parseRecord(text, this.prefix)));
   private readonly queues = new Map<string, number>();
-  private readonly caches = new Set<string>();
+  private readonly caches = new Map<string, number>();
   private readonly partitions: Partitions;
   private hostTrack = NO_ROW;
   private prefix = '';
-  /** The 1.90 previews end a GPU execution at its problem. */
+  /** Releases 1.0 and 1.1, and the 1.90 previews, may end a GPU execution at its problem. */
+  private mayLackGpuTimes = false;
   private lacksGpuTimes = false;
   private hasGraph = false;
   private hasStarts = false;
@@ -70,7 +75,8 @@ class OnednnReader extends LineReader {
     if (start === null) return this.checkNotCutIn(text, BEGINNINGS);
     this.prefix = start[1];
     let bodyAt = start.index + start[0].length;
-    let [wholeMs, fractionMs] = [NaN, NaN];
+    let wholeMs = NaN;
+    let fractionMs = NaN;
     if ((text.charCodeAt(bodyAt) - Byte.zero) >>> 0 <= 9) {
       const comma = text.indexOf(',', bodyAt);
       if (this.numberIn(bodyAt, comma) >= 0) {
@@ -88,7 +94,8 @@ class OnednnReader extends LineReader {
     const startUs = this.output.timeUs(wholeMs * 1000, fractionMs * 1000);
     this.hasStarts ||= wholeMs >= 0;
     if (record.operation === 'create') this.addCreation(record, startUs, durationUs);
-    else if (record.isGraph) this.addPartition(record, startUs, durationUs);
+    else if (record.operation === 'external') this.addSpan(SpanKind.annotation, record, startUs, durationUs);
+    else if (record.tensors !== null) this.addPartition(record, record.tensors, startUs, durationUs);
     else this.addExecution(record, startUs, durationUs);
   }
 
@@ -98,6 +105,12 @@ class OnednnReader extends LineReader {
       output.lack(
         'times',
         'This log has durations but no start times, so idle time is unknown. Set ONEDNN_VERBOSE_TIMESTAMP=1 (DNNL_VERBOSE_TIMESTAMP=1 before 2.5).',
+      );
+    }
+    if (this.lacksGpuTimes) {
+      output.lack(
+        'times',
+        'Releases 1.0 and 1.1 time GPU executions only with MKLDNN_VERBOSE=4 (DNNL_VERBOSE=4 in 1.1).',
       );
     }
     if (this.caches.size === 0) {
@@ -122,19 +135,23 @@ class OnednnReader extends LineReader {
     const body = text.slice(bodyAt);
     const untimed = UNTIMED.exec(body);
     if (untimed) return this.readMessage(untimed[1], body.slice(untimed[0].length));
-    if (this.lacksGpuTimes && body.startsWith('exec,gpu,') && !this.isUnended) {
+    if (this.mayLackGpuTimes && body.startsWith('exec,gpu,') && !this.isUnended) {
       const record = this.lookUp(this.records, bodyAt, text.length);
-      if (!('fault' in record)) return this.addExecution(record, NaN, NaN);
+      if (!('fault' in record)) {
+        this.lacksGpuTimes = true;
+        return this.addExecution(record, NaN, NaN);
+      }
     }
     this.damaged(asTimed?.fault ?? 'does not end in a time (if it was wrapped, join its pieces)');
   }
 
   private readMessage(operation: string, text: string): void {
-    if (operation === 'error') this.output.property('oneDNN errors', `line ${this.line}`, text);
-    if (operation !== 'info' || /^\w*template:/.test(text)) return;
+    if (/error|exception/.test(operation)) this.output.property('oneDNN errors', `line ${this.line}`, text);
+    // On a GPU, each candidate for a matrix product gets a line too.
+    if (operation !== 'info' || /^(?:\w*template:|gpu,gemm,)/.test(text)) return;
     const release = /(oneDNN|DNNL|MKL-DNN) v(\d+(?:\.\d+){0,3})/.exec(text);
     if (release) this.output.info({ producer: `${release[1]} ${release[2]}` });
-    this.lacksGpuTimes ||= release?.[2].startsWith('1.90.') === true;
+    if (release) this.mayLackGpuTimes = /^1\.(?:0|1|90)\./.test(release[2]);
     const setting = release ? null : /^([\w,]{1,40}?):(.*)/.exec(text);
     this.output.property(
       'oneDNN',
@@ -146,29 +163,31 @@ class OnednnReader extends LineReader {
   private interned(record: TimedRecord | Fault): Interned | Fault {
     if ('fault' in record) return record;
     const { writer } = this.output;
-    const isCreation = record.operation === 'create';
-    if (record.isGraph && !this.hasGraph) this.output.info({ dependencies: 'partial' });
-    this.hasGraph ||= record.isGraph;
-    this.hasCreations ||= isCreation;
-    const verb = record.isGraph ? 'compile' : 'create';
-    const result = record.cacheResult && ` (${record.cacheResult.replaceAll('_', ' ')})`;
-    const ids = {
-      nameId: writer.intern(isCreation ? `${verb} ${record.name}${result}` : record.name),
-      keyId: isCreation ? writer.intern(record.key) : 0,
-      detailId: isCreation ? 0 : writer.intern(JSON.stringify(record.detail)),
-      cacheId:
-        record.cacheResult === ''
+    const { operation, cacheResult, tensors } = record;
+    if (tensors !== null && !this.hasGraph) this.output.info({ dependencies: 'partial' });
+    this.hasGraph ||= tensors !== null;
+    this.hasCreations ||= operation === 'create';
+    return {
+      operation,
+      isNested: record.isNested,
+      // The other "hits" reuse a kernel or a blob to build a primitive that the cache did not have.
+      isHit: cacheResult === 'cache_hit' || cacheResult === 'compiled_partition_cache_hit',
+      tensors,
+      name: writer.intern(operation === 'create' ? creationName(record) : record.name),
+      key: writer.intern(record.key),
+      detail: writer.intern(record.detail),
+      cache:
+        cacheResult === ''
           ? 0
-          : this.cacheNamed(record.isGraph ? 'compiled partitions' : 'primitives'),
-      queue: isCreation ? NO_ROW : this.queueOf(record.engine),
+          : this.cacheNamed(tensors === null ? 'oneDNN primitives' : 'oneDNN compiled partitions'),
+      queue: operation === 'exec' ? this.queueOf(record.engine) : NO_ROW,
     };
-    return Object.assign(record, ids);
   }
 
-  private cacheNamed(contents: string): number {
-    const name = `oneDNN ${contents}`;
-    const { writer } = this.output;
-    if (!this.caches.has(name))
+  private cacheNamed(name: string): number {
+    let id = this.caches.get(name);
+    if (id === undefined) {
+      const { writer } = this.output;
       writer.note({
         type: 'cache',
         name,
@@ -177,8 +196,9 @@ class OnednnReader extends LineReader {
         perThread: false,
         holds: 'operators',
       });
-    this.caches.add(name);
-    return writer.intern(name);
+      this.caches.set(name, (id = writer.intern(name)));
+    }
+    return id;
   }
 
   private queueOf(engine: string): number {
@@ -197,14 +217,14 @@ class OnednnReader extends LineReader {
     const slot = commands.add();
     const { columns } = commands;
     columns.track[slot] = record.queue;
-    columns.name[slot] = record.nameId;
-    columns.detail[slot] = record.detailId;
+    columns.name[slot] = record.name;
+    columns.detail[slot] = record.detail;
     columns.startUs[slot] = startUs;
     columns.durationUs[slot] = durationUs;
     columns.textOffset[slot] = this.textOffset;
   }
 
-  private addPartition(record: Interned, startUs: number, durationUs: number): void {
+  private addPartition(record: Interned, tensors: Tensors, startUs: number, durationUs: number): void {
     let first = this.partitions.firstCommandIn(startUs, durationUs);
     if (first === NO_ROW) {
       first = this.output.writer.commands.count;
@@ -212,20 +232,19 @@ class OnednnReader extends LineReader {
     } else {
       this.addSpan(SpanKind.annotation, record, startUs, durationUs);
     }
-    this.partitions.link(record, first);
+    this.partitions.link(tensors, first);
   }
 
   private addCreation(record: Interned, startUs: number, durationUs: number): void {
-    // The other "hits" reuse a kernel or a blob to build a primitive that the cache did not have.
-    const isHit = record.cacheResult === 'cache_hit' || record.cacheResult === 'compiled_partition_cache_hit';
+    const { isHit } = record;
     const kind = isHit ? SpanKind.api : SpanKind.compile;
     this.addSpan(record.isNested ? SpanKind.annotation : kind, record, startUs, durationUs);
-    if (record.cacheId === 0) return;
+    if (record.cache === 0) return;
     const { cacheEvents } = this.output.writer;
     const slot = cacheEvents.add();
     const { columns } = cacheEvents;
-    columns.cache[slot] = record.cacheId;
-    columns.key[slot] = record.keyId;
+    columns.cache[slot] = record.cache;
+    columns.key[slot] = record.key;
     columns.kind[slot] = isHit ? CacheEventKind.hit : CacheEventKind.miss;
     columns.flags[slot] = record.isNested ? CacheEventFlag.nested : 0;
     columns.timeUs[slot] = startUs;
@@ -244,10 +263,15 @@ class OnednnReader extends LineReader {
     const { columns } = writer.spans;
     columns.track[slot] = this.hostTrack;
     columns.kind[slot] = kind;
-    columns.name[slot] = record.nameId;
-    columns.detail[slot] = record.detailId;
+    columns.name[slot] = record.name;
+    columns.detail[slot] = record.detail;
     columns.startUs[slot] = startUs;
     columns.durationUs[slot] = durationUs;
     columns.textOffset[slot] = this.textOffset;
   }
+}
+
+function creationName({ name, cacheResult, tensors }: TimedRecord): string {
+  const result = cacheResult && ` (${cacheResult.replaceAll('_', ' ')})`;
+  return `${tensors === null ? 'create' : 'compile'} ${name}${result}`;
 }

@@ -1,16 +1,22 @@
 /** What a line says between its timestamp and its last field, for the lines that end in a time. */
 export interface TimedRecord {
-  operation: 'exec' | 'create';
-  isGraph: boolean;
+  /** An `external` record is a kernel of the Arm Compute Library, which ran inside a primitive. */
+  operation: 'exec' | 'create' | 'external';
   isNested: boolean;
   /** Such as `cache_hit`. Empty for executions, and before release 1.1. */
   cacheResult: string;
   engine: string;
   name: string;
-  /** Equal for records of the same primitive or partition. */
+  /** Creations only. Equal for records of the same primitive or partition. */
   key: string;
-  detail: Record<string, string>;
-  /** Graph records only: logical tensor ids. */
+  /** Executions only. A JSON object. */
+  detail: string;
+  /** Null unless the record is of a graph partition. */
+  tensors: Tensors | null;
+}
+
+/** Logical tensor ids. */
+export interface Tensors {
   inputs: string[];
   outputs: string[];
 }
@@ -20,52 +26,71 @@ export interface Fault {
   fault: string;
 }
 
-const OPERATION = /^(?:([a-z_]+),)?(exec|create|create_nested|compile)(?::(\w*cache\w*|external))?,/;
-const NO_TENSORS: string[] = [];
+const OPERATION =
+  /^(?:([a-z_]+),)?(exec|create|create_nested|compile)(?::(\w*cache\w*|external))?,(?:([cg]pu(?::\d+)?),)?/;
 const PROBLEM = /^[a-z]{0,2}\d/;
-const ENGINE = /^(?:cpu|gpu)(?::\d+)?$/;
+const NUMBER = /^\d+$/;
+const TOO_FEW_FIELDS = { fault: 'has too few fields' };
+const DECIMAL_COMMA = {
+  fault: 'seems to have a decimal comma in its time (run the program with LC_NUMERIC=C)',
+};
 
 /** Lines whose commas are free text, and whose last field may look like a time. */
 export const UNTIMED =
-  /^(?:[a-z_]+,)?(info|debuginfo|error|warn(?:ing)?|[a-z_]+:(?:dispatch|check|debug\w*|profile))(?:,|$)/;
+  /^(?:[a-z_]+,)?(info|debuginfo|acl|\w*(?:error|exception)|warn(?:ing)?|[a-z_]+:(?:dispatch|check|debug\w*|profile))(?:,|$)/;
 
 /** `prefix` is the word before "_verbose". */
 export function parseRecord(text: string, prefix: string): TimedRecord | Fault {
   const match = OPERATION.exec(text);
   if (match === null) return { fault: 'names no operation that oneDNN logs' };
   if (text.includes('_verbose,')) return { fault: 'holds two records that ran together' };
-  const [head, component, operation, result = ''] = match;
-  const fields = text.slice(head.length).split(',');
-  const hasEngine = ENGINE.test(fields[0]);
-  const engine = hasEngine ? fields.shift()! : 'cpu';
-  const isGraph = component === 'graph' || prefix === 'graph';
-  // MKL-DNN has no attributes field, and some gemm_api lines lack one too. So does a line that was cut.
-  const mayBeShort = prefix === 'mkldnn' || isGraph || PROBLEM.test(fields[5] ?? '');
-  if (fields.length < (mayBeShort ? 6 : 7) || (!hasEngine && prefix !== 'mkldnn')) {
-    return { fault: 'has too few fields' };
-  }
-  if (!isGraph && fields.length === 8 && /^\d+$/.test(fields[7])) {
-    return { fault: 'seems to have a decimal comma in its time (run the program with LC_NUMERIC=C)' };
-  }
-  // A partition's id is left out of its key: it is new each time, even when the compiled partition is reused.
-  const described = isGraph ? fields.slice(1) : fields;
-  const key = isGraph ? [engine, ...described].join(',') : text.slice(head.length);
-  return {
+  const [head, component, operation, result = '', engine] = match;
+  const rest = text.slice(head.length);
+  const record: TimedRecord = {
     operation: operation === 'exec' ? 'exec' : 'create',
-    isGraph,
     isNested: operation === 'create_nested',
     cacheResult: operation === 'exec' ? '' : result,
-    engine,
-    name: described[0],
-    key,
-    detail: isGraph
-      ? { operators: described[1] }
-      : { problem: fields[fields.length - 1], implementation: fields[1] },
-    inputs: isGraph ? tensorIds(key, /[, ]in\d+_\w+:(\d+):/g) : NO_TENSORS,
-    outputs: isGraph ? tensorIds(key, /[, ]out\d+_\w+:(\d+):/g) : NO_TENSORS,
+    engine: engine ?? 'cpu',
+    name: rest,
+    key: '',
+    detail: '',
+    tensors: null,
   };
+  if (result === 'external' && engine === undefined) return { ...record, operation: 'external' };
+  if (engine === undefined && prefix !== 'mkldnn') return TOO_FEW_FIELDS;
+  const fields = rest.split(',');
+  if (component === 'graph' || prefix === 'graph') return withGraphFields(record, fields);
+
+  // MKL-DNN has no attributes field, and some gemm_api lines lack one too. So does a line that was cut.
+  const problem = fields[fields.length - 1];
+  const fieldCount = prefix === 'mkldnn' ? 6 : 7;
+  if (fields.length < fieldCount && !(fields.length === 6 && PROBLEM.test(problem))) return TOO_FEW_FIELDS;
+  if (fields.length === fieldCount + 1 && NUMBER.test(problem) && PROBLEM.test(fields[fieldCount - 1])) {
+    return DECIMAL_COMMA;
+  }
+  record.name = fields[0];
+  if (operation === 'exec') record.detail = JSON.stringify({ problem, implementation: fields[1] });
+  else record.key = text.slice(head.length - (engine === undefined ? 0 : engine.length + 1));
+  return record;
 }
 
-function tensorIds(text: string, pattern: RegExp): string[] {
-  return Array.from(text.matchAll(pattern), (tensor) => tensor[1]);
+function withGraphFields(record: TimedRecord, [id, ...described]: string[]): TimedRecord | Fault {
+  // An operator that the graph library runs by itself stands where a partition's primitives do.
+  const operator = /^(\w+)\((.*)\)$/.exec(id);
+  if (operator && described.at(-1)?.endsWith('}')) {
+    return { ...record, name: operator[1], detail: JSON.stringify({ operators: operator[2] }) };
+  }
+  if (described.length < 5) return TOO_FEW_FIELDS;
+  if (NUMBER.test(described[described.length - 1])) return DECIMAL_COMMA;
+  // A partition's id is left out of its key: it is new each time, even when the compiled partition is reused.
+  const key = [record.engine, ...described].join(',');
+  const ids = (pattern: RegExp): string[] => Array.from(key.matchAll(pattern), (tensor) => tensor[1]);
+  const isExecution = record.operation === 'exec';
+  return {
+    ...record,
+    name: described[0],
+    key: isExecution ? '' : key,
+    detail: isExecution ? JSON.stringify({ operators: described[1] }) : '',
+    tensors: { inputs: ids(/[, ]in\d+_\w+:(\d+):/g), outputs: ids(/[, ]out\d+_\w+:(\d+):/g) },
+  };
 }

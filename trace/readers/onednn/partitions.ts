@@ -1,7 +1,7 @@
 import { EdgeReason, NO_ROW } from '../../model/kinds.ts';
 import type { TraceWriter } from '../../recording/trace-writer.ts';
 import { addEdges } from '../dependencies.ts';
-import type { TimedRecord } from './parse-record.ts';
+import type { Tensors } from './parse-record.ts';
 
 /** Times are printed to six digits, from a clock that steps by a quarter of a microsecond. */
 const SLACK_US = 1;
@@ -33,7 +33,7 @@ export class Partitions {
   }
 
   /** The partition is the commands from `first` to the newest. */
-  link({ inputs, outputs }: TimedRecord, first: number): void {
+  link({ inputs, outputs }: Tensors, first: number): void {
     const sources = inputs.map((tensor) => this.writersByTensor.get(tensor) ?? NO_ROW);
     addEdges(this.writer, sources, EdgeReason.readAfterWrite, first);
     this.firstUnclaimed = this.writer.commands.count;
