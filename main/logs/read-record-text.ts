@@ -1,4 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
+import { withoutLinePrefixes } from '../../trace/readers/chrome/line-prefix.ts';
 import { JOINED_LOG_STRIDE, recordLength } from '../../trace/readers/text-offset.ts';
 import { type FramePlace, indexFrames, readAt } from './frame-index.ts';
 import { openText } from './open-text.ts';
@@ -33,7 +34,7 @@ async function readRecord(readAfter: (skip: number) => Promise<Buffer>): Promise
     bytes = Buffer.concat([bytes, more]);
     const length = recordLength(bytes);
     if (length !== null || more.length === 0 || bytes.length >= MOST_BYTES) {
-      return bytes.toString('utf8', 0, length ?? MOST_BYTES).trim() || null;
+      return withoutLinePrefixes(bytes.toString('utf8', 0, length ?? MOST_BYTES).trim()) || null;
     }
   }
 }

@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { EdgeReason } from '../../trace/model/kinds.ts';
+import { importLogs } from '../../trace/readers/import-logs.ts';
+import { flowSpans } from '../../trace/store/flow-spans.ts';
+import { TraceStore } from '../../trace/store/trace-store.ts';
+import { exportTrace } from '../../trace/export/export-trace.ts';
 import {
   column,
   commandsOf,
@@ -260,6 +264,54 @@ describe('phases', () => {
     ]);
     expect(spansOf(trace)).toEqual(['host inner 2+2', 'host outer 1+8', 'host open 11+NaN']);
     expect(lacksOf(trace)).toMatch(/without a begin.*\n.*without an end/);
+  });
+
+  const nestedPairs = (count) =>
+    Array.from({ length: count }, (_, step) =>
+      [...'BBEE'].map((ph, index) => at(ph, index === 0 ? 'outer' : 'inner', step * 10 + index)),
+    ).flat();
+
+  test('a long trace of begins and ends shows before its end, with the spans that sorting gives', async () => {
+    const events = nestedPairs(3000);
+    const store = new TraceStore();
+    let shownEarly = 0;
+    async function* chunks() {
+      yield Buffer.from(JSON.stringify(events).slice(0, -1));
+      shownEarly = store.trace.spans.count;
+    }
+    await importLogs([{ name: 'log', chunks: chunks(), isLive: false }], (batch) => store.append(batch));
+    expect(shownEarly).toBeGreaterThan(4000);
+    expect(spansOf(store.trace).sort()).toEqual(spansOf(await readEvents(events.toReversed())).sort());
+    expect(store.trace.spans.count).toBe(6000);
+  });
+
+  test('a pair that comes after its time has been shown is kept, and mentioned', async () => {
+    const trace = await readEvents([...nestedPairs(1100), at('E', '', 7), at('B', 'late', 5)]);
+    expect([trace.spans.count, spansOf(trace).at(-1)]).toEqual([2201, 'host late 5+2']);
+    expect(lacksOf(trace)).toContain('long after later ones of their thread (2)');
+  });
+
+  test('a flow joins the innermost spans, or leads to the next, and survives an export', async () => {
+    const flow = (ph, id, ts, tid, more) => at(ph, 'message', ts, { id, tid, cat: 'ipc', ...more });
+    const trace = await readEvents([
+      flow('s', 1, 3, 1),
+      flow('t', 1, 8, 1),
+      flow('f', 1, 21, 2),
+      flow('s', 2, 2, 1),
+      flow('f', 2, 21, 2, { bp: 'e' }),
+      slice('send', 2, 2),
+      slice('task', 2, 8),
+      slice('loop', 20, 30, { tid: 2 }),
+      slice('later', 40, 5, { tid: 2 }),
+      slice('receive', 25, 5, { tid: 2 }),
+    ]);
+    const arrowsOf = (linked) => {
+      const { from, to } = flowSpans(linked);
+      const nameOf = (span) => linked.strings[linked.spans.name[span]];
+      return [...from].map((span, row) => `${nameOf(span)}>${nameOf(to[row])}`);
+    };
+    expect([trace.spans.count, arrowsOf(trace)]).toEqual([5, ['send>task', 'task>receive', 'send>loop']]);
+    expect(arrowsOf(await read([...exportTrace(trace, 'chrome')].join('')))).toEqual(arrowsOf(trace));
   });
 
   test('asynchronous spans pair up by category, id and name', async () => {

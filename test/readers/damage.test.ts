@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { loadTrace } from '../../main/logs/load-trace.ts';
+import { readRecordText } from '../../main/logs/read-record-text.ts';
 import { exportTrace } from '../../trace/export/export-trace.ts';
 import { isComplete } from '../../trace/model/trace.ts';
 import { UserError } from '../../trace/model/user-error.ts';
@@ -27,6 +28,9 @@ const forms = {
   'UTF-16 from PowerShell': (text) => utf16(crlf(text)),
   'UTF-16, big-endian and gzipped': (text) => gzipSync(utf16(text).swap16()),
   indented: prefixed('\t  '),
+  'log prefixes': prefixed('2024-05-01T10:00:00Z [rank0] [12] wörker | '),
+  'a time in colour, which widens': (text) =>
+    text.replace(/^(?=.)/gm, (_, at) => `\x1b[32m[${String(at).padStart(3)}.5]\x1b[0m `),
   'no last line end': (text) => text.trimEnd(),
   'output around it': (text) => `${"[INFO] époque {'loss': [0.5]}\n".repeat(2000)}${text}Done.\n`,
 };
@@ -34,7 +38,6 @@ const lineForms = {
   'carriage returns only': (text) => text.replaceAll('\n', '\r'),
   'no-break spaces': (text) =>
     text.replace(/(?<=.{12}) (?=\S{40})| (?=cache entry at 0x7f10 for 8|0xe8)/g, '\u00a0'),
-  'log prefixes': prefixed('2024-05-01T10:00:00Z [rank0] [12] wörker | '),
   'output between the lines': (text) => text.replaceAll('\n', '\nstep 7, loss 0.59\n'),
 };
 
@@ -178,9 +181,18 @@ describe('a damaged line is skipped and shown with its number', () => {
     expect([trace.spans.count, trace.cutShort, trace.problems.length]).toEqual([1, false, 1]);
   });
 
-  test('in JSON a log prefix is no damage, but a stray line is', async () => {
+  test("a program's output inside an event costs nothing else", async () => {
+    const text = fixture('kineto.json');
+    const mixed = damaged(text, [7, 77], (line) => `[INFO] step 7, {'loss': 0.5}\n${line}`);
+    for (const chunkBytes of [1, 1e6]) {
+      const trace = await read(mixed, chunkBytes);
+      expect(trace.problems.map(({ line }) => line)).toEqual([7, 78]);
+      expect({ ...contentOf(trace), problems: [] }).toEqual(contentOf(await read(text)));
+    }
+  });
+
+  test('a stray line between events', async () => {
     const text = fixture('intercept-trace.json');
-    expect(contentOf(await read(prefixed('[rank0] ')(text)))).toEqual(contentOf(await read(text)));
     const trace = await read(damaged(text, [4], (line) => `[warning] low memory\n${line}`));
     expect([trace.commands.count, trace.problems.map(({ line }) => line)]).toEqual([4, [4]]);
   });
@@ -188,6 +200,32 @@ describe('a damaged line is skipped and shown with its number', () => {
   test('past a thousand they are only counted', async () => {
     const { problems } = await read('onednn_verbose,exec\n'.repeat(1500));
     expect([problems.length, problems.at(-1).count]).toEqual([1001, 500]);
+  });
+});
+
+describe('prefixes on the lines of JSON', () => {
+  const events = [
+    { args: { dims: [1, 2] }, ph: 'X', name: 'a', ts: 1, dur: 2 },
+    { ph: 'i', name: 'b', ts: 5 },
+  ];
+  const pretty = JSON.stringify(events, null, 1);
+
+  test.for([
+    ['line numbers', pretty.replace(/^/gm, (_, at) => `${String(at).padStart(6)}\t`)],
+    ['a rank, and a last line with nothing else', `${prefixed('[rank0]:')(pretty)}\n[rank0]:`],
+    ['none on empty lines', prefixed('a | ')(pretty.replaceAll('\n', '\n\n'))],
+    ['a label on one line only', `Trace {"traceEvents":${pretty}}`],
+    ['a byte order mark', `\ufeff{"traceEvents":${pretty}}`],
+  ])('%s, in chunks of any size', async ([, text]) => {
+    for (const chunkBytes of [1, 7, 1e6])
+      expect(contentOf(await read(text, chunkBytes))).toEqual(contentOf(await read(pretty)));
+  });
+
+  test("are left out of an event's text", async () => {
+    const path = join(scratchFolder(), 'log');
+    writeFileSync(path, prefixed('12:00:01 | ')(pretty));
+    const offset = (await loadTrace([path])).spans.textOffset[0];
+    expect(JSON.parse(await readRecordText({ texts: [{ path }] }, offset))).toEqual(events[0]);
   });
 });
 

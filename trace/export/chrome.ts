@@ -1,6 +1,7 @@
 import { CacheEventKind, CommandKind, EdgeReason, kindNames, NO_ROW, SpanKind } from '../model/kinds.ts';
 import type { Table } from '../model/schema.ts';
 import type { Trace } from '../model/trace.ts';
+import { flowSpans } from '../store/flow-spans.ts';
 import { assignLanes, type Intervals } from './chrome-lanes.ts';
 import { ChromePlaces } from './chrome-places.ts';
 import { commandKindNames, hasBarrier, timesWholePass } from './command-facts.ts';
@@ -51,6 +52,7 @@ class ChromeEvents {
   *all(): Generator<string> {
     const spanLanes = yield* this.spans();
     yield* this.commands(spanLanes);
+    yield* this.spanFlows(spanLanes);
     yield* this.counters();
     yield* this.memory();
     yield* this.caches();
@@ -102,10 +104,15 @@ class ChromeEvents {
       const launch = commands.launch[row];
       if (launch !== NO_ROW && spans.startUs[launch] <= drawn.startUs[row]) {
         const call = `${this.places.of(spans.track[launch], spanLanes[launch])},${this.at(spans.startUs[launch])}`;
-        yield this.flow('ac2g', 'launch', call, point(row));
+        yield this.flow('ac2g', '"launch"', call, point(row));
       }
       for (; edge < edges.count && edges.to[edge] === row; edge++) {
-        yield this.flow('dependency', reasonNames[edges.reason[edge]], point(edges.from[edge]), point(row));
+        yield this.flow(
+          'dependency',
+          `"${reasonNames[edges.reason[edge]]}"`,
+          point(edges.from[edge]),
+          point(row),
+        );
       }
     }
   }
@@ -136,8 +143,20 @@ class ChromeEvents {
     return args.concat(this.commonArgs(commands, row));
   }
 
-  private flow(category: string, name: string, from: string, to: string): string {
-    const flow = `"cat":"${category}","name":"${name}","id":${++this.flowCount}`;
+  private *spanFlows(spanLanes: Uint8Array): Generator<string> {
+    const { flows, spans } = this.trace;
+    const { from, to } = flowSpans(this.trace);
+    const point = (span: number, timeUs: number): string =>
+      `${this.places.of(spans.track[span], spanLanes[span])},${this.at(Math.max(timeUs, spans.startUs[span]))}`;
+    for (let row = 0; row < flows.count; row++) {
+      if (from[row] === NO_ROW || to[row] === NO_ROW) continue;
+      const name = this.quoted(flows.name[row]);
+      yield this.flow('flow', name, point(from[row], flows.fromUs[row]), point(to[row], flows.toUs[row]));
+    }
+  }
+
+  private flow(category: string, quotedName: string, from: string, to: string): string {
+    const flow = `"cat":"${category}","name":${quotedName},"id":${++this.flowCount}`;
     return `{"ph":"s",${flow},${from}},\n{"ph":"f","bp":"e",${flow},${to}}`;
   }
 

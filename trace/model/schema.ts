@@ -121,6 +121,18 @@ export const schema = {
   counters: { track: row('tracks'), timeUs: real, value: real },
   /** Device memory taken (positive) or given back (negative). */
   allocations: { resource: row('resources'), timeUs: real, deltaBytes: real, location: text },
+  /**
+   * Arrows between the spans of an imported trace. Each end is a moment on a track, and means the innermost
+   * span there or, if `toNext` is 1, the next to begin.
+   */
+  flows: {
+    name: text,
+    fromTrack: row('tracks'),
+    fromUs: real,
+    toTrack: row('tracks'),
+    toUs: real,
+    toNext: flags,
+  },
 } satisfies Record<string, Record<string, ColumnType>>;
 
 export type TableName = keyof typeof schema;

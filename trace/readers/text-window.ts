@@ -38,6 +38,16 @@ export class TextWindow {
     this.bytes.fill(0, this.end, this.end + PADDING_BYTES);
   }
 
+  /** Calls `read` as if the text ended at `end`. */
+  upTo(end: number, read: () => void): void {
+    const hidden = this.bytes.slice(end, this.end);
+    this.bytes.fill(0, end, this.end);
+    this.end = end;
+    read();
+    this.bytes.set(hidden, end);
+    this.end += hidden.length;
+  }
+
   text(start = this.start, end = this.end): string {
     return decoder.decode(this.bytes.subarray(start, end));
   }

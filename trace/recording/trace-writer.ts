@@ -24,6 +24,7 @@ export class TraceWriter {
   readonly cacheEvents = new TableWriter('cacheEvents');
   readonly counters = new TableWriter('counters');
   readonly allocations = new TableWriter('allocations');
+  readonly flows = new TableWriter('flows');
 
   private readonly tables: TableWriter<TableName>[] = tableNames.map((name) => this[name]);
   private readonly producer: number;
@@ -49,12 +50,17 @@ export class TraceWriter {
     let id = this.stringIds.get(text);
     if (id === undefined) {
       if (this.stringIds.size === REMEMBERED_STRINGS) this.stringIds.clear();
-      id = this.stringCount++;
-      this.stringIds.set(text, id);
-      this.newStrings.push(text);
-      this.newStringChars += text.length;
+      this.stringIds.set(text, (id = this.addString(text)));
     }
     return id;
+  }
+
+  /** For a caller that remembers its own texts, so that this one is probably new. The store merges repeats. */
+  addString(text: string): number {
+    if (text === '') return 0;
+    this.newStrings.push(text);
+    this.newStringChars += text.length;
+    return this.stringCount++;
   }
 
   addTrack(kind: KindOf<typeof TrackKind>, name: string, group: string, unit = ''): number {
@@ -80,7 +86,8 @@ export class TraceWriter {
       this.syncs.pending +
       this.cacheEvents.pending +
       this.counters.pending +
-      this.allocations.pending;
+      this.allocations.pending +
+      this.flows.pending;
     return rows >= FULL_ROWS || this.newStringChars >= FULL_STRING_CHARS;
   }
 

@@ -28,11 +28,8 @@ export function createChromeReader(output: LogOutput, takeQueue: (queue: Queue) 
     closePairs(gathered);
     const selection = selectWork(gathered);
     const queue = new Queue(gathered, selection);
-    const usedFlows = linkFlows(queue);
-    const spanOf = writeSpans(
-      gathered,
-      selection.spans.filter((row) => !usedFlows.has(row)),
-    );
+    const spanOf = writeSpans(gathered, selection.spans);
+    linkFlows(queue);
     if (gathered.isOwnExport) linkOwnExport(queue);
     else if (gathered.args.length > 0) linkTensorflowGraph(queue, spanOf);
     writeCounters(gathered);
@@ -44,19 +41,10 @@ export function createChromeReader(output: LogOutput, takeQueue: (queue: Queue) 
 
 /** Returns the span of each held row. */
 function writeSpans(gathered: Gathered, rows: number[]): Int32Array {
-  const { held, lanes, output } = gathered;
-  const { lane, name, spanKind, startUs, durationUs, textOffset } = held;
-  const spanOf = new Int32Array(held.count).fill(NO_ROW);
+  const spanOf = new Int32Array(gathered.held.count).fill(NO_ROW);
   for (const row of rows) {
-    spanOf[row] = gathered.addSpan(
-      lanes.all[lane[row]],
-      name[row],
-      spanKind[row],
-      startUs[row],
-      durationUs[row],
-      textOffset[row],
-    );
-    output.flushIfFull();
+    spanOf[row] = gathered.release(row);
+    gathered.output.flushIfFull();
   }
   return spanOf;
 }

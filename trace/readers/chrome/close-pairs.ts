@@ -1,5 +1,6 @@
 import { formatCount } from '../../format/units.ts';
 import type { Gathered } from './gathered.ts';
+import { Side } from './rows.ts';
 
 /** Asynchronous spans need not end in the order that they began. A longer search could take quadratic time. */
 const SEARCH_DEPTH = 64;
@@ -12,7 +13,7 @@ export function closePairs({ pairs, held, output }: Gathered): void {
   for (const marks of pairs.groups()) {
     const open: number[] = [];
     for (const mark of marks) {
-      if (side[mark] < 0) {
+      if (side[mark] === Side.begin) {
         open.push(mark);
       } else if (open.length === 0) {
         unopened++;

@@ -3,13 +3,17 @@ import type { LogOutput } from '../log-output.ts';
 import { JOINED_LOG_STRIDE } from '../text-offset.ts';
 import type { TextWindow } from '../text-window.ts';
 import { Field } from './fields.ts';
-import { countLines } from './json-bytes.ts';
+import { byteDecoder, countLines } from './json-bytes.ts';
 import type { ScannedEvent } from './scanned-event.ts';
 import type { TraceEvents } from './trace-events.ts';
 
 /** Failed scans may add up to this many times the text so far, which keeps time linear. */
-const RESCANS = 4;
+const RESCANS = 16;
 const EVENT_FIELDS = (1 << Field.phase) | (1 << Field.pid) | (1 << Field.ts);
+const STRAY_LINE = 'This line is not part of any event, so it was skipped.';
+/** A line without a quote, and its end if that has arrived. */
+const OUTPUT_LINE = /^[^"\n]*(\n|$)/;
+const LONGEST_OUTPUT_BYTES = 1024;
 
 /** Walks the event array. After damage it looks for the next object that is a whole event. */
 export class EventList {
@@ -49,9 +53,9 @@ export class EventList {
     while (at < end) {
       const byte = bytes[at];
       if (byte === Byte.openBrace) {
-        if (event.scan(at)) at = this.takeEvent();
-        else if (event.end >= end) break;
-        else at = this.skipDamaged();
+        const next = event.scan(at) ? this.takeEvent() : this.afterFailedScan();
+        if (next === null) break;
+        at = next;
       } else if (byte <= Byte.space || byte === Byte.comma) {
         if (byte === Byte.lineFeed) window.line++;
         at++;
@@ -70,7 +74,8 @@ export class EventList {
 
   /** How the text ended, given that `read` never met the array's end. */
   finish(): 'closed' | 'open' | 'inEvent' {
-    if (this.window.unreadBytes > 0) return 'inEvent';
+    if (this.window.bytes[this.window.start] === Byte.openBrace && this.window.unreadBytes > 0)
+      return 'inEvent';
     if (this.strayEnding.endsWith(this.isInObject ? ']}' : ']')) return 'closed';
     this.reportStrayLines();
     return 'open';
@@ -111,7 +116,7 @@ export class EventList {
     const { firstStrayLine: line } = this;
     if (line === 0 || line === this.window.line || this.isReported || !(this.hasEvents || this.isInObject))
       return;
-    this.output.problem(line, 'This line is not part of any event, so it was skipped.');
+    this.output.problem(line, STRAY_LINE);
   }
 
   private reportDamage(line: number): void {
@@ -119,14 +124,32 @@ export class EventList {
     this.isLost = this.isReported = true;
   }
 
-  private skipDamaged(): number {
+  /**
+   * For an event that failed to scan, returns where to go on, or null to wait for more text. A line of words
+   * without any quote is a program's output, so the event is tried again without it.
+   */
+  private afterFailedScan(): number | null {
     const { window, event } = this;
     const { start, end } = event;
+    if (end >= window.end) return null;
+    const lineStart = start + window.bytes.subarray(start, end).lastIndexOf(Byte.lineFeed) + 1;
+    const ahead = window.bytes.subarray(lineStart, Math.min(window.end, lineStart + LONGEST_OUTPUT_BYTES));
+    const output =
+      lineStart > start && (!this.isLost || event.present !== 0)
+        ? OUTPUT_LINE.exec(byteDecoder.decode(ahead))
+        : null;
+    if (output?.[1] === '' && ahead.length < LONGEST_OUTPUT_BYTES) return null;
 
-    if (!this.isLost || (event.present & EVENT_FIELDS) !== 0) this.reportDamage(this.lineToBlame());
     this.failedBytes += end - start;
+    const mayRescan = this.failedBytes < RESCANS * ((window.offset % JOINED_LOG_STRIDE) + end);
+    if (mayRescan && output?.[1] && /[a-z]/i.test(output[0])) {
+      this.output.problem(window.line + countLines(window.bytes, start, lineStart), STRAY_LINE);
+      ahead.fill(Byte.space, 0, output[0].length - 1);
+      return start;
+    }
+    if (!this.isLost || (event.present & EVENT_FIELDS) !== 0) this.reportDamage(this.lineToBlame());
     // An event that was cut takes in the start of the next, so its text is searched again.
-    if (this.failedBytes < RESCANS * ((window.offset % JOINED_LOG_STRIDE) + end)) return start + 1;
+    if (mayRescan) return start + 1;
     window.line += countLines(window.bytes, start, end);
     return end;
   }

@@ -23,6 +23,7 @@ export const Field = {
   deviceType: 20,
   deviceId: 21,
   stream: 22,
+  bindingPoint: 23,
   /** Any other member. */
   unread: 31,
 } as const;
@@ -37,6 +38,7 @@ export const fieldsByPath = new Map<string, number>([
   ['ts', Field.ts],
   ['dur', Field.dur],
   ['id', Field.id],
+  ['bp', Field.bindingPoint],
   ['id2.global', Field.id],
   ['id2.local', Field.localId],
   ['args.correlation', Field.correlation],

@@ -78,6 +78,19 @@ export class Gathered {
     return spans.firstRow + slot;
   }
 
+  /** Writes a held event as a span, and returns the span's row. */
+  release(row: number): number {
+    const { lane, name, spanKind, startUs, durationUs, textOffset } = this.held;
+    return this.addSpan(
+      this.lanes.all[lane[row]],
+      name[row],
+      spanKind[row],
+      startUs[row],
+      durationUs[row],
+      textOffset[row],
+    );
+  }
+
   addLaunch(correlation: number, span: number, lane: Lane, startUs: number): number {
     const { launches } = this;
     const row = launches.add();

@@ -5,6 +5,9 @@ export const isWordByte = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[\w+.-]/.test(String.fromCharCode(byte))),
 );
 
+/** One character a byte, so that a match's index is its offset. */
+export const byteDecoder = new TextDecoder('latin1');
+
 /** Where the string whose text starts at `at` stops: at its closing quote, unless a line or the window ends first. */
 export function endOfString(bytes: Uint8Array, view: DataView, at: number): number {
   for (;;) {

@@ -11,7 +11,10 @@ export interface Process {
   pid: string;
   name: string;
   labels: string;
+  /** By tid. */
   lanes: Map<string, Lane>;
+  /** By name, those that no tid stands for. */
+  addedLanes: Map<string, Lane> | null;
 }
 
 /** A thread or a stream, or a row that we add to a process for its counters or its asynchronous spans. */
@@ -45,7 +48,7 @@ export class Lanes {
     let process = this.processes.get(pid);
     if (process === undefined) {
       checkCount(this.processes.size);
-      process = { pid, name: '', labels: '', lanes: new Map() };
+      process = { pid, name: '', labels: '', lanes: new Map(), addedLanes: null };
       this.processes.set(pid, process);
     }
     return process;
@@ -53,28 +56,24 @@ export class Lanes {
 
   lane(process: Process, tid: string): Lane {
     let lane = process.lanes.get(tid);
-    if (lane === undefined) {
-      checkCount(this.all.length);
-      const hasFractionalTid = /^\d+\.\d+$/.test(tid);
-      lane = {
-        index: this.all.length,
-        process,
-        tid,
-        name: '',
-        hasFractionalTid,
-        tracks: [NO_ROW, NO_ROW, NO_ROW],
-        unit: '',
-      };
-      process.lanes.set(tid, lane);
-      this.all.push(lane);
-    }
+    if (lane === undefined) process.lanes.set(tid, (lane = this.create(process, tid, '')));
     return lane;
   }
 
   /** A lane that no `tid` of the file stands for. */
   added(process: Process, name: string): Lane {
-    const lane = this.lane(process, `\0${name}`);
-    lane.name = name;
+    const lanes = (process.addedLanes ??= new Map<string, Lane>());
+    let lane = lanes.get(name);
+    if (lane === undefined) lanes.set(name, (lane = this.create(process, '', name)));
+    return lane;
+  }
+
+  private create(process: Process, tid: string, name: string): Lane {
+    const index = this.all.length;
+    checkCount(index);
+    const hasFractionalTid = /^\d+\.\d+$/.test(tid);
+    const lane = { index, process, tid, name, hasFractionalTid, tracks: [NO_ROW, NO_ROW, NO_ROW], unit: '' };
+    this.all.push(lane);
     return lane;
   }
 

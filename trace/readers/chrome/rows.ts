@@ -45,6 +45,10 @@ export const Role = {
   xlaOp: 5,
   onnxNode: 6,
   openclCommand: 7,
+  /** It shows as an instant unless it is part of an arrow. */
+  flowStep: 8,
+  /** Nothing is left to show: it has been written as a span, or as part of an arrow. */
+  done: 9,
 } as const;
 
 /** Events that may be device work, which has to be sorted and linked, and those whose end is a separate event. */
@@ -68,28 +72,47 @@ export class HeldEvents extends Rows {
   groupsZ = new Uint32Array(0);
 }
 
+/** Where a mark stands in its pair or flow. */
+export const Side = {
+  begin: 0,
+  step: 1,
+  end: 2,
+  /** The end of a flow that leads to the next span to begin, not to the one around it. */
+  endBeforeSpan: 3,
+  /** Of a pair that has been written. */
+  done: 4,
+} as const;
+
 /** Moments that belong together by `scope` and `id`: begins and ends, or the steps of a flow. */
 export class Marks extends Rows {
   scope = new Int32Array(0);
   id = new Float64Array(0);
   timeUs = new Float64Array(0);
-  /** Below zero for a begin, above for an end. */
-  side = new Int32Array(0);
+  side = new Uint8Array(0);
   name = new Uint32Array(0);
-  /** The held event that it stands for. */
+  /** The held event that it stands for, if any. */
   event = new Int32Array(0);
+
+  addMark(scope: number, id: number, timeUs: number, side: number, name: number, event: number): number {
+    const row = this.add();
+    this.scope[row] = scope;
+    this.id[row] = id;
+    this.timeUs[row] = timeUs;
+    this.side[row] = side;
+    this.name[row] = name;
+    this.event[row] = event;
+    return row;
+  }
 
   /** Each group in turn, in time order. */
   *groups(): Generator<number[]> {
-    const { scope, id, timeUs } = this;
-    const rows = this.all().sort((a, b) => scope[a] - scope[b] || id[a] - id[b] || timeUs[a] - timeUs[b]);
+    const { scope, id, timeUs, side } = this;
+    const byGroup = (a: number, b: number): number => scope[a] - scope[b] || id[a] - id[b];
+    const rows: number[] = [];
+    for (let row = 0; row < this.count; row++) if (side[row] !== Side.done) rows.push(row);
+    rows.sort((a, b) => byGroup(a, b) || timeUs[a] - timeUs[b]);
     for (let first = 0, end = 0; first < rows.length; first = end) {
-      while (
-        end < rows.length &&
-        scope[rows[end]] === scope[rows[first]] &&
-        id[rows[end]] === id[rows[first]]
-      )
-        end++;
+      while (end < rows.length && byGroup(rows[end], rows[first]) === 0) end++;
       yield rows.slice(first, end);
     }
   }

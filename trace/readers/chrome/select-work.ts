@@ -94,6 +94,9 @@ function ruleFor(
         name.startsWith('gpu/') ? Fate.work : /^cpu[/ ]/.test(name) ? Fate.standIn : Fate.span;
     case Role.mxnetEcho:
       return () => (hasOperators ? Fate.dropped : Fate.span);
+    case Role.flowStep:
+    case Role.done:
+      return () => Fate.dropped;
     case Role.tensorflowOp:
       return tensorflowRule(lanes);
     case Role.xlaOp:

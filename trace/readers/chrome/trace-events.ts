@@ -3,12 +3,13 @@ import type { LogOutput } from '../log-output.ts';
 import type { TextWindow } from '../text-window.ts';
 import { ByteMemo } from '../byte-memo.ts';
 import { Counters } from './counters.ts';
+import { EarlyPairs } from './early-pairs.ts';
 import { Field } from './fields.ts';
 import { Gathered } from './gathered.ts';
 import { Intervals, type TimedEvent } from './intervals.ts';
 import { unescaped } from './json-bytes.ts';
 import { idOf, type Lane, type Process } from './lanes.ts';
-import { type Marks, Role } from './rows.ts';
+import { Role, Side } from './rows.ts';
 import { ScannedEvent } from './scanned-event.ts';
 import { type Category, categoryOf, type Name, nameOf } from './vocabulary.ts';
 
@@ -19,10 +20,12 @@ const Phase = {
   asyncBegin: 3,
   asyncEnd: 4,
   asyncInstant: 5,
-  flow: 6,
-  counter: 7,
-  metadata: 8,
-  instant: 9,
+  counter: 6,
+  metadata: 7,
+  instant: 8,
+  flowBegin: 9,
+  flowStep: 10,
+  flowEnd: 11,
 } as const;
 
 const phases: (number | undefined)[] = [];
@@ -33,7 +36,9 @@ for (const [letters, phase] of Object.entries({
   bS: Phase.asyncBegin,
   eF: Phase.asyncEnd,
   nTp: Phase.asyncInstant,
-  stf: Phase.flow,
+  s: Phase.flowBegin,
+  t: Phase.flowStep,
+  f: Phase.flowEnd,
   C: Phase.counter,
   M: Phase.metadata,
   // Instants, samples, marks, objects, memory dumps, clock syncs, contexts and linked ids: each is a moment.
@@ -41,7 +46,6 @@ for (const [letters, phase] of Object.entries({
 })) {
   for (const letter of letters) phases[letter.charCodeAt(0)] = phase;
 }
-const flowSides = new Map([...'stf'].map((letter, index) => [letter.charCodeAt(0), index - 1]));
 
 /** Enough for every category of every tool. */
 const MOST_NOTED_CATEGORIES = 1000;
@@ -52,6 +56,7 @@ export class TraceEvents {
   private readonly link: (gathered: Gathered) => void;
   private readonly intervals: Intervals;
   private readonly counters: Counters;
+  private readonly earlyPairs: EarlyPairs;
   private readonly texts = new ByteMemo(unescaped);
   private readonly ids = new ByteMemo(idOf);
   private readonly processes: ByteMemo<Process>;
@@ -67,6 +72,7 @@ export class TraceEvents {
     this.link = link;
     this.intervals = new Intervals(gathered);
     this.counters = new Counters(gathered);
+    this.earlyPairs = new EarlyPairs(gathered);
     this.processes = new ByteMemo((pid) => gathered.lanes.process(idOf(pid)));
     this.names = new ByteMemo((text) => nameOf(unescaped(text), (name) => output.writer.intern(name)));
   }
@@ -88,14 +94,14 @@ export class TraceEvents {
     if (phase === undefined) return 'has a phase that the format does not define';
     if (phase === Phase.metadata) return this.addMetadata();
     const category = event.lookUp(Field.category, this.categories);
-    if (phase === Phase.flow && (category.hasRedundantFlows || gathered.isOwnExport)) return null;
+    if (phase >= Phase.flowBegin && this.isRedundant(category)) return null;
 
     if (!(Math.abs(event.number(Field.ts)) < Number.MAX_SAFE_INTEGER)) return 'has no valid time ("ts")';
     const timeUs = gathered.output.timeUs(event.decimal.whole, event.decimal.fraction);
     const name = event.lookUp(Field.name, this.names);
     const lane = event.lookUpPair(Field.pid, Field.tid, this.lanes) ?? this.findLane();
     const timed = { event, category, name, lane, timeUs };
-    if (phase !== Phase.complete) return this.addMoment(timed, phase, letter);
+    if (phase !== Phase.complete) return this.addMoment(timed, phase);
 
     const durationUs = event.number(Field.dur);
     if (Number.isNaN(durationUs) && event.has(Field.dur)) return 'has no valid duration ("dur")';
@@ -105,51 +111,62 @@ export class TraceEvents {
   }
 
   finish(): void {
+    this.earlyPairs.finish();
     this.link(this.gathered);
   }
 
-  private addMoment(timed: TimedEvent, phase: number, letter: number): string | null {
-    const { event, category, name, lane, timeUs } = timed;
-    const { gathered, intervals } = this;
-    const { pairs, flows, lanes, held } = gathered;
-    if (phase === Phase.counter) return this.counters.add(event, name.text, lane.process, timeUs);
-    if (phase === Phase.begin || phase === Phase.end) {
-      const row = phase === Phase.begin ? intervals.addBegin(timed) : NO_ROW;
-      addMark(pairs, lane.index, 0, timeUs, row === NO_ROW ? 1 : -1, 0, row);
-    } else if (phase === Phase.instant) {
-      if (event.has(Field.totalAllocated)) this.counters.addTorchMemory(event, lane.process, timeUs);
-      gathered.addSpan(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
-    } else if (phase === Phase.flow) {
-      const row = gathered.hold(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
-      addMark(
-        flows,
-        this.scopeOf(category, lane),
-        this.markId(),
-        timeUs,
-        flowSides.get(letter)!,
-        name.id,
-        row,
-      );
-    } else if (phase === Phase.asyncEnd) {
-      addMark(pairs, this.scopeOf(category, lane), this.markId(), timeUs, 1, name.id, NO_ROW);
-    } else {
-      const asyncLane = lanes.added(lane.process, `${category.text} (async)`.trim());
-      if (phase === Phase.asyncInstant) {
-        gathered.addSpan(asyncLane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
-        return null;
-      }
-      const row = gathered.hold(
-        asyncLane,
-        name.id,
-        category.isApi ? SpanKind.api : SpanKind.host,
-        timeUs,
-        NaN,
-        event.textOffset,
-      );
-      if (category.role === Role.mxnetOperator) held.role[row] = Role.mxnetEcho;
-      addMark(pairs, this.scopeOf(category, lane), this.markId(), timeUs, -1, name.id, row);
+  private isRedundant({ hasRedundantFlows, text }: Category): boolean {
+    return hasRedundantFlows || (this.gathered.isOwnExport && text === 'dependency');
+  }
+
+  private addMoment(timed: TimedEvent, phase: number): string | null {
+    const { event, name, lane, timeUs } = timed;
+    const { gathered, earlyPairs } = this;
+    switch (phase) {
+      case Phase.counter:
+        return this.counters.add(event, name.text, lane.process, timeUs);
+      case Phase.begin:
+        earlyPairs.add(
+          gathered.pairs.addMark(lane.index, 0, timeUs, Side.begin, 0, this.intervals.addBegin(timed)),
+        );
+        break;
+      case Phase.end:
+        earlyPairs.add(gathered.pairs.addMark(lane.index, 0, timeUs, Side.end, 0, NO_ROW));
+        break;
+      case Phase.instant:
+        if (event.has(Field.totalAllocated)) this.counters.addTorchMemory(event, lane.process, timeUs);
+        gathered.addSpan(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
+        break;
+      default:
+        if (phase >= Phase.flowBegin) this.addFlowStep(timed, phase);
+        else this.addAsync(timed, phase);
     }
     return null;
+  }
+
+  private addFlowStep({ event, category, name, lane, timeUs }: TimedEvent, phase: number): void {
+    const { gathered } = this;
+    const row = gathered.hold(lane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
+    gathered.held.role[row] = Role.flowStep;
+    const end = event.has(Field.bindingPoint) ? Side.end : Side.endBeforeSpan;
+    const side = phase === Phase.flowBegin ? Side.begin : phase === Phase.flowStep ? Side.step : end;
+    gathered.flows.addMark(this.scopeOf(category, lane), this.markId(), timeUs, side, name.id, row);
+  }
+
+  private addAsync({ event, category, name, lane, timeUs }: TimedEvent, phase: number): void {
+    const { gathered } = this;
+    let row = NO_ROW;
+    if (phase !== Phase.asyncEnd) {
+      const asyncLane = gathered.lanes.added(lane.process, category.asyncRowName);
+      if (phase === Phase.asyncInstant) {
+        return void gathered.addSpan(asyncLane, name.id, SpanKind.instant, timeUs, 0, event.textOffset);
+      }
+      const kind = category.isApi ? SpanKind.api : SpanKind.host;
+      row = gathered.hold(asyncLane, name.id, kind, timeUs, NaN, event.textOffset);
+      if (category.role === Role.mxnetOperator) gathered.held.role[row] = Role.mxnetEcho;
+    }
+    const side = row === NO_ROW ? Side.end : Side.begin;
+    gathered.pairs.addMark(this.scopeOf(category, lane), this.markId(), timeUs, side, name.id, row);
   }
 
   private addMetadata(): null {
@@ -199,22 +216,4 @@ export class TraceEvents {
     if (number === undefined) this.numbers.set(text, (number = -1 - this.numbers.size));
     return number;
   }
-}
-
-function addMark(
-  marks: Marks,
-  scope: number,
-  id: number,
-  timeUs: number,
-  side: number,
-  name: number,
-  event: number,
-): void {
-  const row = marks.add();
-  marks.scope[row] = scope;
-  marks.id[row] = id;
-  marks.timeUs[row] = timeUs;
-  marks.side[row] = side;
-  marks.name[row] = name;
-  marks.event[row] = event;
 }

@@ -1,9 +1,11 @@
+import { Byte } from '../bytes.ts';
 import type { LogReader } from '../log-format.ts';
 import type { LogOutput } from '../log-output.ts';
 import { BraceCounter } from '../text-offset.ts';
 import type { TextWindow } from '../text-window.ts';
 import { EventList } from './event-list.ts';
-import { countLines, parseObject } from './json-bytes.ts';
+import { byteDecoder, countLines, parseObject } from './json-bytes.ts';
+import { LinePrefix } from './line-prefix.ts';
 import type { TraceEvents } from './trace-events.ts';
 
 /** The start of the event array or, in a bare array, a member of the first event. */
@@ -12,9 +14,6 @@ export const EVENTS_SIGN = /("traceEvents"\s{0,200}:\s{0,200}\[)|"ph"\s{0,200}:\
 /** The members before and after the events are read if they are no longer than this. */
 const MOST_MEMBERS_BYTES = 1 << 20;
 const FIRST_SEARCH_BYTES = 1 << 12;
-
-/** One character a byte, so that a match's index is its offset. */
-const byteDecoder = new TextDecoder('latin1');
 
 /** Reads the JSON around the events: a bare array or an object, with any other text before and after it. */
 export class TraceJsonReader implements LogReader {
@@ -25,6 +24,10 @@ export class TraceJsonReader implements LogReader {
   /** Set while the object around the array is open. */
   private object: BraceCounter | null = null;
   private trailer = '';
+  /** Set once the events are found. */
+  private prefix: LinePrefix | null = null;
+  /** The `textOffset` after which lines may still have their prefix. */
+  private blankedUntil = 0;
 
   constructor(output: LogOutput, events: TraceEvents) {
     this.output = output;
@@ -32,14 +35,11 @@ export class TraceJsonReader implements LogReader {
   }
 
   read(window: TextWindow): void {
-    for (let isPartOver = true; isPartOver;) {
-      if (this.list !== null) {
-        isPartOver = this.list.read();
-        if (isPartOver) this.list = null;
-      } else {
-        isPartOver = this.object === null ? this.findEvents(window) : this.readTrailer(window, this.object);
-      }
-    }
+    if (this.prefix === null && !this.findEvents(window)) return;
+    const { bytes, offset, start, end } = window;
+    const readableEnd = this.prefix!.blankLines(bytes, Math.max(start, this.blankedUntil - offset), end);
+    this.blankedUntil = offset + readableEnd;
+    window.upTo(readableEnd, () => this.readParts(window));
   }
 
   finish(window: TextWindow): void {
@@ -49,6 +49,17 @@ export class TraceJsonReader implements LogReader {
     else if (ending === 'open' && this.object !== null)
       this.output.cut(window.line, 'The trace is cut short: its JSON is not closed.');
     this.events.finish();
+  }
+
+  private readParts(window: TextWindow): void {
+    for (let isPartOver = true; isPartOver;) {
+      if (this.list !== null) {
+        isPartOver = this.list.read();
+        if (isPartOver) this.list = null;
+      } else {
+        isPartOver = this.object === null ? this.findEvents(window) : this.readTrailer(window, this.object);
+      }
+    }
   }
 
   private findEvents(window: TextWindow): boolean {
@@ -62,6 +73,7 @@ export class TraceJsonReader implements LogReader {
       skipTo(window, Math.max(start, end - MOST_MEMBERS_BYTES));
       return false;
     }
+    this.prefix ??= this.learnPrefix(window, start + sign.index);
     if (sign[1] !== undefined) {
       const header = window.text(start, start + sign.index);
       this.readMembers(`${header.slice(header.search(/\{\s*"/))}"":null}`);
@@ -70,6 +82,13 @@ export class TraceJsonReader implements LogReader {
     }
     this.list = new EventList(window, this.output, this.events, this.object !== null);
     return true;
+  }
+
+  private learnPrefix({ bytes, offset, start }: TextWindow, signAt: number): LinePrefix {
+    const prefix = new LinePrefix(bytes, Math.max(start, bytes.lastIndexOf(Byte.lineFeed, signAt) + 1));
+    prefix.blankEarlierLines(bytes, start, signAt + 1);
+    this.blankedUntil = offset + signAt;
+    return prefix;
   }
 
   private readTrailer(window: TextWindow, object: BraceCounter): boolean {

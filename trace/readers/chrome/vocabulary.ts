@@ -8,6 +8,8 @@ type AnyCommandKind = KindOf<typeof CommandKind>;
 /** What the writers that we know mean by a category. */
 export interface Category {
   text: string;
+  /** Of the row that its asynchronous spans share. */
+  asyncRowName: string;
   role: KindOf<typeof Role>;
   /** Null leaves it to the event's name. */
   spanKind: AnySpanKind | null;
@@ -45,13 +47,13 @@ export function categoryOf(text: string): Category {
   const ownKind = /^(?:wait|compile|api)$/.test(text) ? SpanKind[text as 'wait'] : null;
   return {
     text,
+    asyncRowName: `${text} (async)`.trim(),
     role: deviceCategories.has(device) ? Role.device : (operatorCategories.get(text) ?? Role.host),
     spanKind: isLabel ? SpanKind.annotation : ownKind,
     commandKind: deviceCategories.get(device) ?? null,
     isApi,
     isSync: text === 'cuda_sync',
-    hasRedundantFlows:
-      /^(?:ac2g|async|async_gpu|async_cpu_to_gpu|fwdbwd|forward_backward|Commands|DataFlow)$/.test(text),
+    hasRedundantFlows: /^(?:ac2g|async|async_gpu|async_cpu_to_gpu|Commands|DataFlow)$/.test(text),
   };
 }
 

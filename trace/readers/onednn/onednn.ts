@@ -174,8 +174,8 @@ class OnednnReader extends LineReader {
       isHit: cacheResult === 'cache_hit' || cacheResult === 'compiled_partition_cache_hit',
       tensors,
       name: writer.intern(operation === 'create' ? creationName(record) : record.name),
-      key: writer.intern(record.key),
-      detail: writer.intern(record.detail),
+      key: writer.addString(record.key),
+      detail: writer.addString(record.detail),
       cache:
         cacheResult === ''
           ? 0
