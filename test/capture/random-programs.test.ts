@@ -77,7 +77,13 @@ test.skipIf(!toolsFolder)('so are those of textures, render passes and indirect 
   const kind = fc.constantFrom(
     ...Array(6).fill('sample'),
     ...Array(3).fill('read'),
-    ...['store', 'copy', 'download', 'emptyCopy', 'undrawn', 'drawIndirect', 'indirect'],
+    'store',
+    'copy',
+    'download',
+    'emptyCopy',
+    'undrawn',
+    'drawIndirect',
+    'indirect',
   );
   const frameStep = fc.record({ kind, target: bit, level: bit, layer: bit, isWhole: fc.boolean() });
   const steps = fc.sample(frameStep, { seed: 5, numRuns: 600, unbiased: true });
