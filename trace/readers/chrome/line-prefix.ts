@@ -47,7 +47,7 @@ export class LinePrefix {
       // Some loggers leave empty lines as they are.
       while (at < end && isSpace(bytes[at])) at++;
       if (bytes[at] === Byte.lineFeed) continue;
-      const hasPrefix = this.blank(bytes, at, end);
+      const hasPrefix = this.blank(bytes, lineFeed + 1, end);
       if (hasPrefix === null) return lineFeed;
       this.isConfirmed ||= hasPrefix;
       if (!this.isConfirmed) this.shape.length = 0;
