@@ -29,7 +29,9 @@ export async function writeAtomically(path: string, chunks: Chunks): Promise<voi
     await rename(partial, target);
   } catch (error) {
     removePartial();
-    if ((error as NodeJS.ErrnoException).path === partial) (error as NodeJS.ErrnoException).path = path;
+    // The user knows nothing of the partial file, and a failed write names no file at all.
+    const failure = error as NodeJS.ErrnoException;
+    if (failure.path === partial || failure.syscall === 'write') failure.path = path;
     throw error;
   } finally {
     process.off('exit', removePartial);

@@ -1,4 +1,5 @@
 import { constants, openSync, writevSync } from 'node:fs';
+import { setTimeout } from 'node:timers';
 import { crc32 } from 'node:zlib';
 import { encodeFrameHeader, FrameKind } from '../../trace/recording/frames.ts';
 import { RunVariable } from '../../trace/recording/run-environment.ts';

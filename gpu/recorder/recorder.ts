@@ -8,6 +8,9 @@ const FLUSH_INTERVAL_US = 20_000;
 /** Room for the batch that crosses the line, so that the recording still opens. */
 const LAST_ROW = limits.events - 1_000_000;
 
+/** Taken now: a program's fake timers would replace it, and in a page `performance` is itself a slow getter. */
+const nowMs = performance.now.bind(performance);
+
 export interface RecorderOptions {
   /** Time zero of the run, in milliseconds since the Unix epoch. */
   originMs: number;
@@ -35,7 +38,7 @@ export class Recorder {
   }
 
   nowUs(): number {
-    return performance.now() * 1000 + this.offsetUs;
+    return nowMs() * 1000 + this.offsetUs;
   }
 
   /**

@@ -6,12 +6,9 @@ const id = z.int().check(z.nonnegative());
 const offset = z.int().check(z.nonnegative());
 const nothing = z.object({});
 
-const example = z.object({ kind: z.literal('example'), id: z.string() });
-const script = z.object({ kind: z.literal('script'), path });
-
 const workload = z.discriminatedUnion('kind', [
-  example,
-  script,
+  z.object({ kind: z.literal('example'), id: z.string() }),
+  z.object({ kind: z.literal('script'), path }),
   z.object({ kind: z.literal('page'), url: z.string() }),
   /** The editor's text, as TypeScript. */
   z.object({ kind: z.literal('draft'), text: z.string() }),
@@ -55,7 +52,7 @@ export const requestSchemas = {
   chooseSavePath: z.object({ suggestedName: path }),
   /** Completes a typed path, where there are no native dialogs. */
   completePath: z.object({ prefix: z.string() }),
-  workloadText: z.object({ workload: z.discriminatedUnion('kind', [example, script]) }),
+  exampleText: z.object({ id: z.string() }),
   draft: nothing,
   saveDraft: z.object({ text: z.string() }),
   /** The workload's output from this chunk on. */

@@ -68,7 +68,7 @@ export interface Replies {
   chooseSavePath: string | null;
   /** Whole paths. Folders end in a separator. */
   completePath: string[];
-  workloadText: string;
+  exampleText: string;
   draft: string | null;
   saveDraft: null;
   /** Only the latest output is kept, so `firstChunk` may be later than the one asked for. */

@@ -21,10 +21,18 @@ export async function listRecent(): Promise<RecentFile[]> {
   return describeFiles((await recentPaths.read()) ?? []);
 }
 
-export async function rememberRecent(paths: string[]): Promise<void> {
+export function rememberRecent(paths: string[]): Promise<void> {
+  return changeRecent((older) => [...new Set([...paths, ...older])].slice(0, LISTED_FILES));
+}
+
+export function forgetRecent(paths: string[]): Promise<void> {
+  return changeRecent((older) => older.filter((path) => !paths.includes(path)));
+}
+
+async function changeRecent(change: (older: string[]) => string[]): Promise<void> {
   const older = (await recentPaths.read()) ?? [];
   // A home folder that cannot be written must not stop a file from opening.
-  await recentPaths.write([...new Set([...paths, ...older])].slice(0, LISTED_FILES)).catch(() => {});
+  await recentPaths.write(change(older)).catch(() => {});
 }
 
 export async function listSavedRuns(): Promise<SessionState['savedRuns']> {

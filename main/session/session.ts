@@ -10,7 +10,7 @@ import { requestSchemas } from '../protocol/requests.ts';
 import type { Method, Outcome, Params, Replies, SessionEvent, SessionState } from '../protocol/types.ts';
 import { StoredJson } from '../stored-json.ts';
 import { examplePath, listExamples } from './examples.ts';
-import { listRecent, listSavedRuns, rememberRecent } from './file-lists.ts';
+import { forgetRecent, listRecent, listSavedRuns, rememberRecent } from './file-lists.ts';
 import { startFileRun } from './file-run.ts';
 import { RunSlots, type Slot } from './run-slots.ts';
 import { readRecording, type Run, type RunContext } from './run.ts';
@@ -61,8 +61,7 @@ export class Session {
     chooseFiles: (params) => this.dialogs().chooseFiles(params),
     chooseSavePath: (params) => this.dialogs().chooseSavePath(params),
     completePath: ({ prefix }) => completePath(prefix),
-    workloadText: ({ workload }) =>
-      readFile(workload.kind === 'example' ? examplePath(workload.id) : resolveTyped(workload.path), 'utf8'),
+    exampleText: ({ id }) => readFile(examplePath(id), 'utf8'),
     draft: () => this.draft.read(),
     saveDraft: ({ text }) => this.draft.write(text).then(() => null),
   };
@@ -133,7 +132,7 @@ export class Session {
     return changed.then(() => null);
   }
 
-  private async start(slot: Slot, starter: (context: RunContext) => Promise<Run>): Promise<void> {
+  private async start(slot: Slot, starter: (context: RunContext) => Promise<Run>): Promise<Run> {
     const scratchFolder = await this.scratch.newFolder();
     const run = await starter({
       node: this.options.node(),
@@ -142,6 +141,7 @@ export class Session {
     });
     void run.finished.then(() => this.refreshLists());
     await this.slots.put(slot, run, scratchFolder);
+    return run;
   }
 
   private async run(request: Params<'run'>): Promise<void> {
@@ -157,9 +157,10 @@ export class Session {
 
   private async open({ paths: given, follow, as }: Params<'open'>): Promise<void> {
     const paths = given.map((path) => (path === '-' ? path : resolveTyped(path)));
-    await this.start(as, (context) => startFileRun(paths, follow, context));
+    const run = await this.start(as, (context) => startFileRun(paths, follow, context));
     if (as === 'current') this.stopWatching();
     await rememberRecent(paths.filter((path) => path !== '-' && !this.scratch.holds(path)));
+    void run.finished.then(() => run.state.status === 'failed' && this.change(() => forgetRecent(paths)));
   }
 
   private async closeRuns(): Promise<void> {

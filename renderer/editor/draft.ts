@@ -33,7 +33,7 @@ addEventListener('beforeunload', (event) => {
 });
 
 export async function exampleText(id: string): Promise<string> {
-  return (await request('workloadText', { workload: { kind: 'example', id } })).replaceAll('\r\n', '\n');
+  return (await request('exampleText', { id })).replaceAll('\r\n', '\n');
 }
 
 function exampleTexts(): Promise<string[]> {

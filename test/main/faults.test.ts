@@ -119,7 +119,7 @@ describe('when the disk is full', () => {
       ['export', 'run.qscope', '--format', 'jsonl', '-o', 'out.jsonl'],
       cwd,
     );
-    expect(exported).toMatchObject({ code: 1, stderr: expect.stringMatching(/too large/) });
+    expect(exported).toMatchObject({ code: 1, stderr: expect.stringMatching(/^out.jsonl: file too large/) });
     expect(readFileSync(join(cwd, 'out.jsonl'), 'utf8')).toBe('precious');
   });
 });

@@ -76,7 +76,7 @@ describe('the server', () => {
       ok: false,
       message: 'The parameters of read are not valid.',
     });
-    expect(await send('workloadText', { workload: { kind: 'example', id: '../gpu/index' } })).toMatchObject({
+    expect(await send('exampleText', { id: '../gpu/index' })).toMatchObject({
       ok: false,
     });
     expect((await ask('state', {})).host).toBe('server');

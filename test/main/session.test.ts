@@ -118,7 +118,7 @@ describe('a session', () => {
     expect(readdirSync(join(first.home, 'scratch'))).toEqual([]);
   });
 
-  it('does not run a script that is opened as a file', async () => {
+  it('does not run a script that is opened as a file, nor list it as recent', async () => {
     const session = await connectToSession();
     const path = join(session.home, 'trace.mjs');
     writeFileSync(
@@ -128,6 +128,7 @@ describe('a session', () => {
     await session.ask('open', { paths: [path], follow: false, as: 'current' });
     expect((await session.settled()).status).toBe('failed');
     expect(readdirSync(session.home)).not.toContain('ran');
+    expect((await session.ask('state', {})).recent).toEqual([]);
   });
 
   it('keeps an upload inside its scratch folder', async () => {
