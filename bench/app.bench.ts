@@ -45,9 +45,12 @@ async function measureFile(size: string, path: string): Promise<void> {
   const printElapsed = (name: string): void =>
     printFigure({ name: `${size} events: ${name}`, ours: (performance.now() - startMs) / 1000, unit: 's' });
   await withApp([path], async (page) => {
-    await page.waitForSelector('.track-header', { timeout: 120_000 });
+    // This looks in every frame, where `waitForSelector` slows to twice a second.
+    const shown = (selector: string): Promise<unknown> =>
+      page.waitForFunction(`probes.has(${JSON.stringify(selector)})`, null, { timeout: 120_000 });
+    await shown('.track-header');
     printElapsed('first picture');
-    await page.waitForSelector('main[aria-busy=false]', { timeout: 120_000 });
+    await shown('main[aria-busy=false]');
     printElapsed('open in the app');
 
     const levels = await sweepZoomLevels(page);

@@ -9,6 +9,8 @@ function frameDrawn() {
 }
 
 globalThis.probes = {
+  has: (selector) => document.querySelector(selector) !== null,
+
   async frames(count) {
     const frames = { intervalsMs: [], workMs: [] };
     for (let lastMs = await nextFrame(); frames.intervalsMs.length < count;) {
