@@ -11,14 +11,19 @@ const LISTED_DEPENDENCIES = 8;
 const DETAIL_LETTERS = 400;
 const cacheEventNames = kindNames(CacheEventKind);
 
-export const logColumns = ['stamp', 'time', 'barrier', 'kind', 'name', 'duration', 'more'] as const;
+export const logColumns = ['stamp', 'time', 'barrier', 'kind', 'name', 'duration', 'details'] as const;
 
 /** Empty where the source does not say. */
 export type LineText = Partial<Record<(typeof logColumns)[number], string>>;
 
+/** Always milliseconds, to the microsecond, so that the digits line up. */
+export function formatLogTime(timeUs: number): string {
+  return formatPosition('time', timeUs, 1, 1e3);
+}
+
 function times(startUs: number, durationUs: number): LineText {
   return {
-    time: Number.isNaN(startUs) ? '' : formatPosition('time', startUs, 1, 1e3),
+    time: Number.isNaN(startUs) ? '' : formatLogTime(startUs),
     duration: Number.isNaN(durationUs) ? '' : formatDuration(durationUs),
   };
 }
@@ -50,7 +55,7 @@ function dependencies(trace: Trace, row: number): string {
 
 function commandText(trace: Trace, row: number): LineText {
   const { stamp, kind, flags, startUs, durationUs, bytes, groupsX, groupsY, groupsZ } = trace.commands;
-  const more = [
+  const details = [
     flags[row] & CommandFlag.failed ? 'failed' : '',
     flags[row] & CommandFlag.timesWholePass ? 'time of the whole pass' : '',
     Number.isNaN(bytes[row]) ? '' : formatBytes(bytes[row]),
@@ -64,7 +69,7 @@ function commandText(trace: Trace, row: number): LineText {
     barrier: flags[row] & CommandFlag.barrier ? 'barrier' : '',
     kind: commandKindNames[kind[row]],
     name: shortName(commandName(trace, row)),
-    more: more.filter(Boolean).join(' · '),
+    details: details.filter(Boolean).join(' · '),
   };
 }
 
@@ -76,7 +81,7 @@ export function textOf(trace: Trace, { table, row }: Line): LineText {
       ...times(cacheEvents.timeUs[row], cacheEvents.costUs[row]),
       kind: cacheEventNames[cacheEvents.kind[row]],
       name: strings[cacheEvents.cache[row]],
-      more: strings[cacheEvents.key[row]],
+      details: strings[cacheEvents.key[row]],
     };
   }
   const span = table === 'syncs' ? syncs.span[row] : row;
@@ -86,6 +91,6 @@ export function textOf(trace: Trace, { table, row }: Line): LineText {
     ...times(spans.startUs[span], spans.durationUs[span]),
     kind: table === 'syncs' ? syncKind : spanKindNames[spans.kind[row]],
     name: shortName(strings[spans.name[span]]),
-    more: trackName(trace, spans.track[span]),
+    details: trackName(trace, spans.track[span]),
   };
 }

@@ -1,9 +1,22 @@
-import { type HTMLAttributes, type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import {
+  type HTMLAttributes,
+  type ReactElement,
+  type ReactNode,
+  type UIEvent,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+} from 'react';
 
 export const LINE_PX = 20;
 
-/** Browsers cap an element's height at about twice this, so a longer log gets a scaled scrollbar. */
-const TALLEST_PX = 15_000_000;
+/**
+ * A longer log gets a scaled scrollbar. Browsers cap an element's height in device pixels, at as few as 17 million,
+ * so this leaves room for any pixel ratio and zoom.
+ */
+const TALLEST_PX = 1_000_000;
+/** A scroll position is rounded to device pixels, so it can stop this short of where it was sent. */
+const ROUNDING_PX = 2;
 
 interface Props extends HTMLAttributes<HTMLDivElement> {
   firstLine: number;
@@ -12,6 +25,8 @@ interface Props extends HTMLAttributes<HTMLDivElement> {
   onScrollTo: (firstLine: number) => void;
   /** How many whole lines fit. */
   onRoom: (lines: number) => void;
+  /** One line that stays above the others. */
+  heading: ReactNode;
 }
 
 /** Scrolls by whole lines, as a terminal does. Its children are the lines in view. */
@@ -20,6 +35,7 @@ export function LineWindow({
   lastFirstLine,
   onScrollTo,
   onRoom,
+  heading,
   children,
   ...list
 }: Props): ReactElement {
@@ -28,7 +44,12 @@ export function LineWindow({
   const rangePx = Math.min(TALLEST_PX, lastFirstLine * LINE_PX);
   const pxPerLine = rangePx / lastFirstLine || LINE_PX;
   const isAtFirstLine = (scrollTop: number): boolean =>
-    Math.abs(scrollTop - firstLine * pxPerLine) <= Math.max(2, pxPerLine / 2);
+    Math.abs(scrollTop - firstLine * pxPerLine) <= Math.max(ROUNDING_PX, pxPerLine / 2);
+
+  const onScroll = ({ currentTarget: { scrollTop } }: UIEvent): void => {
+    if (isAtFirstLine(scrollTop)) return;
+    onScrollTo(scrollTop > rangePx - ROUNDING_PX ? lastFirstLine : Math.round(scrollTop / pxPerLine));
+  };
 
   useLayoutEffect(() => {
     if (!isAtFirstLine(scroller.current!.scrollTop)) scroller.current!.scrollTop = firstLine * pxPerLine;
@@ -36,7 +57,7 @@ export function LineWindow({
 
   useEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) =>
-      onRoom(Math.floor(contentRect.height / LINE_PX)),
+      onRoom(Math.max(1, Math.floor(contentRect.height / LINE_PX) - 1)),
     );
     observer.observe(scroller.current!);
     return () => observer.disconnect();
@@ -57,14 +78,11 @@ export function LineWindow({
   }, [firstLine, lastFirstLine, pxPerLine, onScrollTo]);
 
   return (
-    <div
-      {...list}
-      ref={scroller}
-      onScroll={({ currentTarget: { scrollTop } }) => {
-        if (!isAtFirstLine(scrollTop)) onScrollTo(Math.min(lastFirstLine, Math.round(scrollTop / pxPerLine)));
-      }}
-    >
-      <div className="log-window">{children}</div>
+    <div {...list} ref={scroller} onScroll={onScroll}>
+      <div className="log-window">
+        {heading}
+        {children}
+      </div>
       <div style={{ height: rangePx }} />
     </div>
   );

@@ -25,7 +25,7 @@ export class LogLines {
 
   constructor(filter: LogFilter) {
     this.filter = filter;
-    this.hasText = filter.text.trim() === '' ? null : StringTest.containing(filter.text);
+    this.hasText = filter.text.trim() === '' ? null : new StringTest(filter.text);
   }
 
   at(index: number): Line {
@@ -43,10 +43,8 @@ export class LogLines {
     const { count: rowCount } = trace[this.filter.source];
     const { after } = trace.syncs;
     const syncs = this.takeSyncs(trace);
-    const entries = (this.entries = withRoom(
-      this.entries,
-      this.count + rowCount - this.seenRows + syncs.length,
-    ));
+    const mostLines = this.count + rowCount - this.seenRows + syncs.length;
+    const entries = (this.entries = withRoom(this.entries, mostLines));
     const passes = this.testFor(trace);
     let { count, seenRows: row } = this;
     const addRowsBefore = (end: number): void => {

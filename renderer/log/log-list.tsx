@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
+import { type CSSProperties, type KeyboardEvent, type ReactElement, useMemo, useState } from 'react';
 import type { EventRef } from '../../trace/analysis/index.ts';
 import { NO_ROW } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
@@ -7,7 +7,7 @@ import { isLive, reveal, setFollow, useSession, useView } from '../state/index.t
 import { useCanvasTheme } from '../theme/canvas-theme.ts';
 import { eventColour } from '../timeline/event-colour.ts';
 import { listMove } from '../timeline/input/list-keys.ts';
-import { logColumns, textOf } from './line-text.ts';
+import { formatLogTime, logColumns, textOf } from './line-text.ts';
 import { LINE_PX, LineWindow } from './line-window.tsx';
 import type { Line, LogLines } from './log-lines.ts';
 
@@ -37,13 +37,35 @@ function LogLine({ trace, line, index, count, isCurrent, onChoose }: LineProps):
       onClick={() => getSelection()?.isCollapsed !== false && onChoose()}
     >
       {logColumns.map((column) => (
-        <span key={column} className={`${column} truncate`} title={column === 'more' ? text.more : undefined}>
+        <span
+          key={column}
+          className={`${column} truncate`}
+          title={column === 'details' || column === 'name' ? text[column] : undefined}
+        >
           {column === 'name' && <Swatch colour={colour} />}
           {text[column]}{' '}
         </span>
       ))}
     </div>
   );
+}
+
+function Heading(): ReactElement {
+  return (
+    <div className="log-line log-heading" style={{ height: LINE_PX }} aria-hidden>
+      {logColumns.map((column) => (
+        <span key={column} className={`${column} truncate`}>
+          {column}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+function timeLetters({ bounds }: Trace): number {
+  return bounds === null
+    ? 0
+    : Math.max(...[bounds.startUs, bounds.endUs].map((timeUs) => formatLogTime(timeUs).length + 1));
 }
 
 function eventOf({ syncs }: Trace, line: Line): EventRef | null {
@@ -59,15 +81,13 @@ interface Position {
   current: number;
 }
 
-export function LogList({
-  trace,
-  lines,
-  count,
-}: {
+interface ListProps {
   trace: Trace;
   lines: LogLines;
   count: number;
-}): ReactElement {
+}
+
+export function LogList({ trace, lines, count }: ListProps): ReactElement {
   const selection = useView((view) => view.selection);
   const live = useSession(({ session }) => isLive(session?.current));
   const isFollowing = useView(({ follow }) => follow) && live;
@@ -111,7 +131,9 @@ export function LogList({
   );
   return (
     <LineWindow
-      className={trace.bounds === null ? 'log-list untimed' : 'log-list'}
+      className="log-list"
+      style={{ '--time-width': `${timeLetters(trace)}ch` } as CSSProperties}
+      heading={<Heading />}
       role="listbox"
       aria-label="Log"
       aria-activedescendant={shown.includes(current) ? `log-line-${current}` : undefined}

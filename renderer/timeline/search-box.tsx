@@ -1,18 +1,36 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
+import type { EventRef } from '../../trace/analysis/index.ts';
 import { plural } from '../../trace/format/plural.ts';
 import { shortName } from '../../trace/format/short-name.ts';
 import { formatCount } from '../../trace/format/units.ts';
 import { IconButton } from '../components/icon-button.tsx';
-import { setHighlight, useView } from '../state/index.ts';
+import { currentTrace, reveal, setHighlight, useView } from '../state/index.ts';
 import { whenIndexed } from './index-feed.ts';
+import { stampedRow } from './index/marks.ts';
 import { SEARCH_ID } from './input/keys.ts';
 import { matchCount, selectedMatchNumber, stepThroughMatches } from './matches.ts';
+import { locate } from './places.ts';
 import { useTimeline } from './store.ts';
+
+/** The command that the search names by stamp, if it has no time and so no lane to be a match in. */
+function untimedMatch(): EventRef | null {
+  const { highlight } = useView.getState();
+  const row = highlight?.by === 'search' ? stampedRow(currentTrace(), highlight.text) : null;
+  if (row === null || matchCount() > 0) return null;
+  const event = { table: 'commands', row } as const;
+  return locate(event) === null ? event : null;
+}
+
+function goToMatch(step: 1 | -1): void {
+  const untimed = untimedMatch();
+  if (untimed === null) stepThroughMatches(step);
+  else reveal(untimed);
+}
 
 function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
   // Enter may come before the worker has answered the last letter.
-  if (event.key === 'Enter') whenIndexed(() => stepThroughMatches(event.shiftKey ? -1 : 1));
+  if (event.key === 'Enter') whenIndexed(() => goToMatch(event.shiftKey ? -1 : 1));
   if (event.key !== 'Escape') return;
   // Keeps the text, and hands the keys back to the timeline.
   event.preventDefault();
@@ -20,7 +38,8 @@ function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
 }
 
 function MatchStepper(): ReactElement | null {
-  useView(({ selection }) => selection);
+  // The texts below also follow the selection and the search.
+  useView();
   const count = useTimeline(({ index }) => (index?.markedBy ? matchCount() : null));
   const isPath = useTimeline(({ index }) => index?.markedBy === 'path');
   if (count === null) return null;
@@ -29,7 +48,11 @@ function MatchStepper(): ReactElement | null {
   return (
     <>
       <output className="muted match-count" aria-label="Matches">
-        {number === null ? all : `${formatCount(number)} of ${formatCount(count)}`}
+        {untimedMatch()
+          ? 'not timed'
+          : number === null
+            ? all
+            : `${formatCount(number)} of ${formatCount(count)}`}
       </output>
       <IconButton
         icon={ChevronUp}

@@ -89,7 +89,7 @@ test('the log lists the queue, filters it and leads to the timeline', async () =
   await textOf(lines.first()).toBe('0.000 ms miss pipelines 20 µs main()');
 });
 
-test('a log too tall for a browser still reaches every line', async () => {
+test('a log too tall for a browser still reaches every line, at a high pixel ratio too', async () => {
   const COUNT = 2_000_000;
   const file = writeRecording(join(scratchFolder(), 'long.qscope'), (writer) => {
     const track = writer.addTrack(TrackKind.queue, 'queue', '');
@@ -106,6 +106,9 @@ test('a log too tall for a browser still reaches every line', async () => {
   await log.hover();
   await page.mouse.wheel(0, 60);
   await textOf(lines.first()).toMatch(/^#4 /);
+  // A screen with three device pixels to a CSS pixel caps the height as this zoom does.
+  await log.evaluate((element) => (element.style.zoom = '3'));
+  await eventually(() => lines.count()).toBeLessThan(6);
   await log.evaluate((element) => element.scrollTo(0, element.scrollHeight));
   await textOf(lines.last()).toMatch(/^#2000000 /);
 
