@@ -3,8 +3,6 @@ import { formatBytes, formatCount, formatDuration } from '../../trace/format/uni
 import { CommandFlag, CommandKind, kindNames, SpanKind, SyncKind } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
 import type { AxisKind, Interval } from './index/axis.ts';
-import type { Band } from './index/band.ts';
-import type { Lane } from './index/lane.ts';
 import type { Place } from './store.ts';
 
 export const commandKindNames = kindNames(CommandKind);
@@ -21,14 +19,20 @@ export function formatPosition(axis: AxisKind, x: number, step: number, largest 
   if (axis === 'order') return formatCount(x);
   const unit = timeUnits.find(({ us }) => largest >= us) ?? timeUnits[2];
   const decimals = Math.max(0, Math.min(9, Math.ceil(-Math.log10(step / unit.us) - 1e-9)));
-  return `${(x / unit.us).toFixed(decimals).replace(/(?<=\.(\d{3})+)(?=\d)/g, '\u2009')} ${unit.name}`;
+  const [whole, fraction] = (x / unit.us).toFixed(decimals).split('.');
+  const digits = whole.replace(/\B(?=(\d{3})+$)/g, ',');
+  return `${digits}${fraction ? `.${fraction.replace(/\d{3}(?=\d)/g, '$&\u2009')}` : ''} ${unit.name}`;
 }
 
 export function formatLength(axis: AxisKind, { start, end }: Interval): string {
   return axis === 'order' ? plural(Math.round(end - start), 'command') : formatDuration(end - start);
 }
 
-export function formatSample({ strings, tracks }: Trace, { kind, owner }: Band<Lane>, value: number): string {
+/** A counter's value at a node of its lane. */
+export function formatSample({ strings, tracks, counters }: Trace, { band, lane, place }: Place): string {
+  const { kind, owner } = band;
+  // A lane's weights are single precision, which is too coarse for a number that shows every digit.
+  const value = kind === 'memory' ? lane.weight[place] : counters.value[lane.row[place]];
   const unit = kind === 'memory' ? 'bytes' : strings[tracks.unit[owner]];
   if (unit === 'bytes') return formatBytes(value);
   const number = Math.abs(value) >= 1000 ? formatCount(value) : String(Number(value.toPrecision(4)));
@@ -37,6 +41,13 @@ export function formatSample({ strings, tracks }: Trace, { kind, owner }: Band<L
 
 export function commandName({ commands, strings }: Trace, row: number): string {
   return strings[commands.name[row]] || commandKindNames[commands.kind[row]];
+}
+
+/** What the command's time belongs to. */
+export function timedName(trace: Trace, row: number): string {
+  return (
+    (trace.commands.flags[row] & CommandFlag.timesWholePass ? 'pass with ' : '') + commandName(trace, row)
+  );
 }
 
 export interface Description {
@@ -73,9 +84,7 @@ export function nameAt(trace: Trace, { band, lane, place }: Place): string {
   switch (band.kind) {
     case 'commands':
     case 'byName':
-      return (
-        (trace.commands.flags[row] & CommandFlag.timesWholePass ? 'pass with ' : '') + commandName(trace, row)
-      );
+      return timedName(trace, row);
     case 'barriers':
       return `Barrier before ${commandName(trace, row)}`;
     case 'spans':
@@ -85,9 +94,8 @@ export function nameAt(trace: Trace, { band, lane, place }: Place): string {
     case 'syncs':
       return trace.syncs.kind[row] === SyncKind.wait ? 'Host wait' : 'Flush';
     case 'counter':
-      return formatSample(trace, band, trace.counters.value[row]);
     case 'memory':
-      return formatSample(trace, band, lane.weight[place]);
+      return formatSample(trace, { band, lane, place });
   }
 }
 

@@ -1,8 +1,9 @@
 import { currentTrace } from '../state/index.ts';
 import type { Band, BandKind } from './index/band.ts';
 import type { Lane } from './index/lane.ts';
-import { useTimeline } from './store.ts';
-import { type Track, tracksOf } from './tracks.ts';
+import { rememberLast } from './remember-last.ts';
+import { type ShownIndex, useTimeline } from './store.ts';
+import { type Track, trackName, tracksOf } from './tracks.ts';
 
 export const RULER_PX = 20;
 /** Room under the last track for the arrows that hang from it. */
@@ -45,6 +46,8 @@ export interface TrackBox extends Track {
   isPinned: boolean;
   /** It stays in place while the others scroll. */
   isFixed: boolean;
+  /** The filter leaves it out, so it has no height and no lanes. */
+  isHidden: boolean;
 }
 
 export interface Layout {
@@ -70,20 +73,34 @@ function boxOf(track: Track, choice: boolean | undefined, isPinned: boolean, sca
     return { band, lane, top: top - height, height };
   });
   const height = Math.max(top, PADDING_PX + COLLAPSED_PX) + PADDING_PX;
-  return { ...track, top: 0, height, lanes, canCollapse, isCollapsed, isPinned, isFixed: false };
+  return {
+    ...track,
+    top: 0,
+    height,
+    lanes,
+    canCollapse,
+    isCollapsed,
+    isPinned,
+    isFixed: false,
+    isHidden: false,
+  };
 }
 
-let latest: { inputs: unknown[]; layout: Layout } | undefined;
-
-/** The same object until something that it depends on changes. */
-export function currentLayout(): Layout {
-  const { index, collapsed, pinned, height: canvasHeight } = useTimeline.getState();
-  const inputs = [index, collapsed, pinned, canvasHeight];
-  if (latest?.inputs.every((input, at) => input === inputs[at])) return latest.layout;
-
+function layOutTracks(
+  index: ShownIndex | null,
+  collapsed: Record<string, boolean>,
+  pinned: string[],
+  filter: string,
+  canvasHeight: number,
+): Layout {
   const grouped = tracksOf(currentTrace(), index?.bands ?? []);
+  const wanted = filter.trim().toLowerCase();
   const boxesAt = (scale: number): TrackBox[] =>
-    grouped.map((track) => boxOf(track, collapsed[track.key], pinned.includes(track.key), scale));
+    grouped.map((track) => {
+      const box = boxOf(track, collapsed[track.key], pinned.includes(track.key), scale);
+      const isShown = box.isPinned || trackName(track).toLowerCase().includes(wanted);
+      return isShown ? box : { ...box, height: 0, lanes: [], isHidden: true };
+    });
   const roomy = boxesAt(ROOMY_SCALE);
   const hasRoom = roomy.reduce((sum, track) => sum + track.height, RULER_PX + FOOT_PX) <= canvasHeight;
   const tracks = (hasRoom ? roomy : boxesAt(1)).sort((a, b) => Number(b.isPinned) - Number(a.isPinned));
@@ -94,8 +111,15 @@ export function currentLayout(): Layout {
     track.isFixed = track.isPinned && layout.height <= (canvasHeight - RULER_PX) * MOST_PINNED_SHARE;
     if (track.isFixed) layout.fixedHeight = layout.height;
   }
-  latest = { inputs, layout };
   return layout;
+}
+
+const layoutOf = rememberLast(layOutTracks);
+
+/** The same object until something that it depends on changes. */
+export function currentLayout(): Layout {
+  const { index, collapsed, pinned, trackFilter, height } = useTimeline.getState();
+  return layoutOf(index, collapsed, pinned, trackFilter, height);
 }
 
 /** Where a track's top edge is on the canvas. */
@@ -110,6 +134,8 @@ export function visibleTracks(): TrackBox[] {
   return tracks.filter(
     (track) =>
       track.isFixed ||
-      (screenTop(track) < height && screenTop(track) + track.height > RULER_PX + fixedHeight),
+      (!track.isHidden &&
+        screenTop(track) < height &&
+        screenTop(track) + track.height > RULER_PX + fixedHeight),
   );
 }

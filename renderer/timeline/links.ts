@@ -2,6 +2,7 @@ import { type EventRef, explainCommand, type Link } from '../../trace/analysis/i
 import { NO_ROW } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
 import { currentTrace, useAnalysis } from '../state/index.ts';
+import { rememberLast } from './remember-last.ts';
 
 const MOST_LINKS = 60;
 
@@ -59,14 +60,12 @@ function spanLinks({ commands, syncs, syncTargets }: Trace, row: number): EventL
   };
 }
 
-let latest: { event: EventRef; pace: unknown; links: EventLinks } | undefined;
+const linksAtPace = rememberLast(({ table, row }: EventRef, _pace: unknown): EventLinks => {
+  if (table === 'commands') return commandLinks(currentTrace(), row);
+  return table === 'spans' ? spanLinks(currentTrace(), row) : { before: [], after: [] };
+});
 
 /** Finding them may scan a table, so during a live run they are refreshed only as often as the analysis. */
 export function linksOf(event: EventRef): EventLinks {
-  const pace = useAnalysis.getState().whole;
-  if (latest?.event !== event || latest.pace !== pace) {
-    const find = { commands: commandLinks, spans: spanLinks }[event.table as string];
-    latest = { event, pace, links: find?.(currentTrace(), event.row) ?? { before: [], after: [] } };
-  }
-  return latest.links;
+  return linksAtPace(event, useAnalysis.getState().whole);
 }

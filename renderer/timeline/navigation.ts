@@ -1,10 +1,11 @@
-import type { EventRef } from '../../trace/analysis/index.ts';
+import type { EventRef, Scope } from '../../trace/analysis/index.ts';
 import { currentTrace, select, setHighlight, setRange, useView } from '../state/index.ts';
 import { type Interval, intervalOf, scopeOf } from './index/axis.ts';
 import { bandKinds } from './index/band.ts';
 import { currentLayout, visibleTracks } from './layout.ts';
 import { linksOf } from './links.ts';
 import { eventAt, intervalOfEvent, locate, type Located } from './places.ts';
+import { rememberLast } from './remember-last.ts';
 import { fit, showEvent } from './reveal.ts';
 import { type Place, useTimeline } from './store.ts';
 import { centreOn, currentView, widthOf } from './viewport.ts';
@@ -55,20 +56,15 @@ export function followLink(direction: 'before' | 'after'): void {
   if (selection !== null) goTo(linksOf(selection)[direction].at(0)?.event);
 }
 
-let latestArea: { inputs: unknown[]; area: Interval | null } | undefined;
+/** Placing a range that was made on another axis scans the commands. */
+const areaOf = rememberLast((range: Scope | null, _axisKind: unknown): Interval | null => {
+  const axis = useTimeline.getState().index?.axis;
+  return range && axis ? intervalOf(axis, currentTrace(), range) : null;
+});
 
 /** The range, on the present axis. */
 export function rangeArea(): Interval | null {
-  const { range } = useView.getState();
-  const axis = useTimeline.getState().index?.axis;
-  // Placing a range that was made on another axis scans the commands.
-  if (latestArea?.inputs[0] !== range || latestArea.inputs[1] !== axis?.kind) {
-    latestArea = {
-      inputs: [range, axis?.kind],
-      area: (range && axis && intervalOf(axis, currentTrace(), range)) ?? null,
-    };
-  }
-  return latestArea.area;
+  return areaOf(useView.getState().range, useTimeline.getState().index?.axis.kind);
 }
 
 /** Brings the selection to the middle; if it is there already, zooms to it. */
@@ -103,14 +99,6 @@ export function clearLatest(): void {
   if (selection !== null) select(null);
   else if (range !== null) setRange(null);
   else setHighlight(null);
-}
-
-export function toggleTrack(key: string, setting: 'collapsed' | 'pinned'): void {
-  const { collapsed, pinned } = useTimeline.getState();
-  const track = currentLayout().tracks.find((box) => box.key === key);
-  if (setting === 'collapsed')
-    useTimeline.setState({ collapsed: { ...collapsed, [key]: !track?.isCollapsed } });
-  else useTimeline.setState({ pinned: track?.isPinned ? pinned.filter((k) => k !== key) : [...pinned, key] });
 }
 
 export function toggleCriticalPath(): void {

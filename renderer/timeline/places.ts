@@ -73,7 +73,7 @@ function isHomeOf({ kind, owner }: Band<Lane>, { table, row }: EventRef): boolea
 
 export interface Located extends Place {
   track: TrackBox;
-  /** Missing while its lane is hidden in a collapsed track. */
+  /** Missing while its lane is hidden, in a track that is collapsed or filtered out. */
   box: LaneBox | undefined;
 }
 

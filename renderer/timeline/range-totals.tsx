@@ -8,14 +8,14 @@ import { KernelName } from '../components/kernel-name.tsx';
 import type { Column } from '../components/table-model.ts';
 import { currentTrace, setHighlight, setRange, useAnalysis, useView } from '../state/index.ts';
 import { canvasTheme } from '../theme/canvas-theme.ts';
-import { formatLength } from './describe.ts';
+import { formatLength, timedName } from './describe.ts';
 import { eventColour } from './event-colour.ts';
 import { totalsOfArea } from './index-feed.ts';
-import type { AreaTotals, TableTotals } from './index/totals.ts';
+import type { AreaTotals, NameTotal } from './index/totals.ts';
 import { rangeArea } from './navigation.ts';
 import { useTimeline } from './store.ts';
 
-type Row = TableTotals['byName'][number] & { table: keyof AreaTotals };
+type Row = NameTotal & { table: keyof AreaTotals; name: string };
 
 const columns: Column<Row>[] = [
   {
@@ -31,11 +31,33 @@ const columns: Column<Row>[] = [
 ];
 
 function summaryOf({ commands, spans }: AreaTotals, countsCommands: boolean): string[] {
+  const single = commands.count - commands.passes;
   return [
-    ...(countsCommands ? [plural(commands.count, 'command')] : []),
+    ...(countsCommands && (single > 0 || commands.passes === 0) ? [plural(single, 'command')] : []),
+    ...(countsCommands && commands.passes > 0 ? [plural(commands.passes, 'pass', 'passes')] : []),
     ...(commands.timeUs === null ? [] : [`${formatDuration(commands.timeUs)} of device work`]),
     ...(spans.count === 0 ? [] : [plural(spans.count, 'span')]),
   ];
+}
+
+function ownName(table: keyof AreaTotals, row: number): string {
+  const trace = currentTrace();
+  return trace.strings[trace[table].name[row]];
+}
+
+function rowsOf(totals: AreaTotals): Row[] {
+  return (['commands', 'spans'] as const).flatMap((table) =>
+    totals[table].byName.map((total) => ({
+      ...total,
+      table,
+      name: table === 'commands' ? timedName(currentTrace(), total.firstRow) : ownName(table, total.firstRow),
+    })),
+  );
+}
+
+function highlight({ table, firstRow }: Row): void {
+  const name = ownName(table, firstRow);
+  setHighlight(table === 'commands' ? { by: 'name', name } : { by: 'search', text: name });
 }
 
 /** The range's length and what it holds, which opens into totals by name. */
@@ -57,9 +79,6 @@ export function RangeTotals(): ReactElement | null {
   if (range === null || axis === undefined) return null;
   const totals = answer?.range === range ? answer.totals : null;
   const length = formatLength(range.axis, range);
-  const rows = (['commands', 'spans'] as const).flatMap((table) =>
-    (totals?.[table].byName ?? []).map((row) => ({ ...row, table })),
-  );
   return (
     <span className="chip range-totals" role="group" aria-label="Range">
       <button type="button" aria-expanded={isOpen} title="Totals by name" onClick={() => setOpen(!isOpen)}>
@@ -73,10 +92,10 @@ export function RangeTotals(): ReactElement | null {
         <div className="range-table">
           <DataTable
             title="Totals in the range"
-            rows={rows}
+            rows={totals ? rowsOf(totals) : []}
             columns={columns}
-            keyOf={({ table, name }) => `${table} ${name}`}
-            onSelect={({ name }) => setHighlight({ by: 'name', name })}
+            keyOf={({ table, firstRow }) => `${table} ${firstRow}`}
+            onSelect={highlight}
           />
         </div>
       )}

@@ -4,7 +4,7 @@ import { whenIndexed } from './index-feed.ts';
 import { type AxisKind, type Interval, intervalOf } from './index/axis.ts';
 import { currentLayout, RULER_PX } from './layout.ts';
 import { intervalOfEvent, locate, type Located } from './places.ts';
-import { useTimeline } from './store.ts';
+import { setCollapsed, useTimeline } from './store.ts';
 import { centreOn, currentView, widthOf } from './viewport.ts';
 
 const READABLE_PX = 6;
@@ -42,10 +42,10 @@ function sizeOf(interval: Interval, found: Located | null): number {
 export function showEvent(event: EventRef, { zoom }: { zoom: boolean }): boolean {
   const interval = intervalOfEvent(event);
   if (interval === null) return false;
+  if (locate(event)?.track.isHidden) useTimeline.setState({ trackFilter: '' });
   let found = locate(event);
   if (found !== null && found.box === undefined) {
-    const { key } = found.track;
-    useTimeline.setState(({ collapsed }) => ({ collapsed: { ...collapsed, [key]: false } }));
+    setCollapsed(found.track.key, false);
     found = locate(event);
   }
   if (found !== null) scrollToLane(found);

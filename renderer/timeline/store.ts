@@ -22,6 +22,8 @@ interface RunSettings {
   /** By track key. A track that is missing here has its default. */
   collapsed: Record<string, boolean>;
   pinned: string[];
+  /** Part of the name of the tracks to show. */
+  trackFilter: string;
   scrollTop: number;
   /** Where the pointer is on the canvas, and what is under it. */
   pointer: { x: number; y: number; hit: Place | null } | null;
@@ -41,6 +43,7 @@ const forNewRun: RunSettings = {
   axisChoice: null,
   collapsed: {},
   pinned: [],
+  trackFilter: '',
   scrollTop: 0,
   pointer: null,
   draftArea: null,
@@ -52,6 +55,16 @@ export const useTimeline = create<TimelineStore>(() => ({
   width: 0,
   height: 0,
 }));
+
+export function setCollapsed(key: string, isCollapsed: boolean): void {
+  useTimeline.setState(({ collapsed }) => ({ collapsed: { ...collapsed, [key]: isCollapsed } }));
+}
+
+export function setPinned(key: string, isPinned: boolean): void {
+  useTimeline.setState(({ pinned }) => ({
+    pinned: isPinned ? [...pinned, key] : pinned.filter((other) => other !== key),
+  }));
+}
 
 useRuns.subscribe(({ current }, before) => {
   if (current?.id !== before.current?.id) useTimeline.setState(forNewRun);

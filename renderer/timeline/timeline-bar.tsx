@@ -1,13 +1,14 @@
 import { ImageDown, Maximize2, Route, ZoomIn, ZoomOut } from 'lucide-react';
-import type { MouseEvent, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { IconButton } from '../components/icon-button.tsx';
-import { saveImage } from '../components/save-image.ts';
 import { useAnalysis, useRuns } from '../state/index.ts';
 import { glide } from './input/glide.ts';
 import { toggleCriticalPath } from './navigation.ts';
 import { RangeTotals } from './range-totals.tsx';
+import { saveTimeline } from './save-timeline.ts';
 import { SearchBox } from './search-box.tsx';
 import { useTimeline } from './store.ts';
+import { TrackControls } from './track-controls.tsx';
 import { setView } from './viewport.ts';
 
 /** Says so when the axis is not the device's clock, or leaves commands out. */
@@ -28,11 +29,6 @@ function AxisNote(): ReactElement | null {
       {note}
     </span>
   ) : null;
-}
-
-function saveTimeline({ currentTarget }: MouseEvent): void {
-  const canvas = currentTarget.closest('.timeline')?.querySelector<HTMLCanvasElement>('[role=application]');
-  if (canvas) saveImage(canvas, 'Timeline');
 }
 
 export function TimelineBar(): ReactElement {
@@ -56,6 +52,7 @@ export function TimelineBar(): ReactElement {
       >
         <Route /> Critical path
       </button>
+      <TrackControls />
       <IconButton icon={ZoomOut} label="Zoom out (S)" onClick={() => glide('zoom', 1)} />
       <IconButton icon={ZoomIn} label="Zoom in (W)" onClick={() => glide('zoom', -1)} />
       <IconButton icon={Maximize2} label="Show everything (0)" onClick={() => setView(null)} />

@@ -2,8 +2,8 @@ import { ChevronDown, ChevronRight, Pin } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import { IconButton } from '../components/icon-button.tsx';
 import { currentLayout, RULER_PX, screenTop, type TrackBox, visibleTracks } from './layout.ts';
-import { toggleTrack } from './navigation.ts';
-import { useTimeline } from './store.ts';
+import { setCollapsed, setPinned, useTimeline } from './store.ts';
+import { trackName } from './tracks.ts';
 
 const TWO_LINES_PX = 32;
 
@@ -15,7 +15,7 @@ type HeaderProps = Omit<TrackBox, 'key' | 'bands' | 'lanes'> & {
 
 const TrackHeader = memo(function TrackHeader(track: HeaderProps): ReactElement {
   const { trackKey, title, subtitle, top, height, hiddenPx, isCollapsed, isPinned } = track;
-  const name = `${title} ${subtitle}`.trim();
+  const name = trackName(track);
   const paddingTop = Math.max(0, Math.min(hiddenPx, height - TWO_LINES_PX));
   return (
     <li className={track.isFixed ? 'track-header fixed' : 'track-header'} style={{ top, height, paddingTop }}>
@@ -24,7 +24,7 @@ const TrackHeader = memo(function TrackHeader(track: HeaderProps): ReactElement 
           icon={isCollapsed ? ChevronRight : ChevronDown}
           label={`${isCollapsed ? 'Expand' : 'Collapse'} ${name}`}
           aria-expanded={!isCollapsed}
-          onClick={() => toggleTrack(trackKey, 'collapsed')}
+          onClick={() => setCollapsed(trackKey, !isCollapsed)}
         />
       )}
       <span className={height < TWO_LINES_PX ? 'track-name truncate' : 'track-name two-lines'} title={name}>
@@ -34,7 +34,7 @@ const TrackHeader = memo(function TrackHeader(track: HeaderProps): ReactElement 
         icon={Pin}
         label={`Pin ${name}`}
         aria-pressed={isPinned}
-        onClick={() => toggleTrack(trackKey, 'pinned')}
+        onClick={() => setPinned(trackKey, !isPinned)}
       />
     </li>
   );

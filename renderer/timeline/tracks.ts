@@ -13,6 +13,10 @@ export interface Track {
   bands: Band<Lane>[];
 }
 
+export function trackName({ title, subtitle }: Pick<Track, 'title' | 'subtitle'>): string {
+  return `${title} ${subtitle}`.trim();
+}
+
 /** Device work comes first, as it is what a short window should show. */
 const sections = ['queue', 'syncs', 'byName', 'thread', 'misses', 'memory', 'counter'] as const;
 const bandOrder: BandKind[] = ['spans', 'barriers', 'commands'];

@@ -3,7 +3,7 @@ import type { AxisKind, Interval } from './index/axis.ts';
 import { useTimeline } from './store.ts';
 
 const MARGIN_SHARE = 0.005;
-const narrowest: Record<AxisKind, number> = { time: 0.01, summed: 0.01, order: 3 };
+const narrowestOnAxis: Record<AxisKind, number> = { time: 0.01, summed: 0.01, order: 3 };
 const followedWidth: Record<AxisKind, number> = { time: 1e6, summed: 1e6, order: 60 };
 
 /** Null until the user moves: then the view is everything, or the newest part of a live run. */
@@ -19,11 +19,21 @@ function axisKind(): AxisKind {
   return useTimeline.getState().index?.axis.kind ?? 'time';
 }
 
+function extent(): Interval {
+  return useTimeline.getState().index?.axis.extent ?? { start: 0, end: 0 };
+}
+
+/** Far from zero, doubles are sparse, and a view must still hold a few dozen of them. */
+function narrowest(): number {
+  const { start, end } = extent();
+  return Math.max(narrowestOnAxis[axisKind()], Math.max(-start, end) * 32 * Number.EPSILON);
+}
+
 /** Everything, with a little room at each end. */
 export function wholeView(): Interval {
-  const { start, end } = useTimeline.getState().index?.axis.extent ?? { start: 0, end: 0 };
-  const width = Math.max(end - start, narrowest[axisKind()]);
-  return { start: start - width * MARGIN_SHARE, end: start + width * (1 + MARGIN_SHARE) };
+  const { start, end } = extent();
+  const margin = Math.max((end - start) * MARGIN_SHARE, (narrowest() - (end - start)) / 2);
+  return { start: start - margin, end: end + margin };
 }
 
 function isRunLive(): boolean {
@@ -32,7 +42,7 @@ function isRunLive(): boolean {
 
 function clamped(view: Interval): Interval {
   const whole = wholeView();
-  const width = Math.min(widthOf(whole), Math.max(narrowest[axisKind()], widthOf(view)));
+  const width = Math.min(widthOf(whole), Math.max(narrowest(), widthOf(view)));
   const start = Math.max(whole.start, Math.min(whole.end - width, (view.start + view.end - width) / 2));
   return { start, end: start + width };
 }
@@ -41,7 +51,7 @@ function clamped(view: Interval): Interval {
 export function currentView(): Interval {
   if (isRunLive() && useView.getState().follow) {
     const width = chosen === null ? followedWidth[axisKind()] : widthOf(chosen);
-    const end = (useTimeline.getState().index?.axis.extent.end ?? 0) + width * MARGIN_SHARE;
+    const end = extent().end + width * MARGIN_SHARE;
     lastShown = clamped({ start: end - width, end });
   } else {
     lastShown = chosen === null ? wholeView() : clamped(chosen);
@@ -59,7 +69,7 @@ export function setView(view: Interval | null): void {
 /** Keeps the point that is `anchor` of the way across in place. A factor above one zooms out. */
 export function zoomBy(factor: number, anchor: number): void {
   const view = currentView();
-  const width = Math.max(narrowest[axisKind()], Math.min(widthOf(wholeView()), widthOf(view) * factor));
+  const width = Math.max(narrowest(), Math.min(widthOf(wholeView()), widthOf(view) * factor));
   const start = view.start + (widthOf(view) - width) * anchor;
   setView({ start, end: start + width });
 }

@@ -5,7 +5,8 @@ import { intervalOf, scopeOf } from '../../renderer/timeline/index/axis.ts';
 import { BandBuilder } from '../../renderer/timeline/index/band-builder.ts';
 import { Indexer } from '../../renderer/timeline/index/indexer.ts';
 import { Lane } from '../../renderer/timeline/index/lane.ts';
-import { TrackKind } from '../../trace/model/kinds.ts';
+import { stampedRow } from '../../renderer/timeline/index/marks.ts';
+import { CommandFlag, TrackKind } from '../../trace/model/kinds.ts';
 import { TraceWriter } from '../../trace/recording/trace-writer.ts';
 import { TraceStore } from '../../trace/store/trace-store.ts';
 import { traceFrom } from '../support/traces.ts';
@@ -100,7 +101,7 @@ test('at any zoom, every event in view lights a pixel, and no pixel is lit far f
 
 test('drawing reads no more of a million events than of ten thousand', () => {
   const readsFor = (count: number, length = 0.5) => {
-    const builder = new BandBuilder('misses', 0);
+    const builder = new BandBuilder('byName', 0);
     for (let row = 0; row < count; row++) builder.add(row, row, row + length, length);
     const lane = new Lane(builder.commit(null).lanes[0]);
     let reads = 0;
@@ -133,11 +134,99 @@ test('commands appear once, when their late times do', () => {
     count: 3,
     timeUs: 250,
     byName: [
-      { name: 'left', timeUs: 100 },
-      { name: 'right', timeUs: 100 },
-      { name: 'join', timeUs: 50 },
+      { firstRow: 6, timeUs: 100 },
+      { firstRow: 7, timeUs: 100 },
+      { firstRow: 8, timeUs: 50 },
     ],
   });
+});
+
+test('where events overlap in one lane, the pointer still finds the one that is drawn', () => {
+  fc.assert(
+    fc.property(events, fc.nat(2100), (list, x) => {
+      const builder = new BandBuilder('byName', 0);
+      for (const [row, { start, length }] of list.entries()) builder.add(row, start, start + length, length);
+      const lane = new Lane(builder.commit(null).lanes[0]);
+      const holding = rowsOf(lane).findIndex(
+        (row) => list[row].start <= x && x < list[row].start + list[row].length,
+      );
+      fc.pre(holding >= 0);
+      expect(lane.nearest(x)).toBe(holding);
+    }),
+    seeded,
+  );
+});
+
+test('totals count every span that reaches into the area, however deep', () => {
+  const trace = traceFrom((writer) => {
+    const track = writer.addTrack(TrackKind.thread, 'main', '');
+    for (let depth = 0; depth < 1500; depth++)
+      writer.spans.append({ track, startUs: depth, durationUs: 4000 - 2 * depth });
+  });
+  const indexer = new Indexer();
+  expect(indexer.update(trace, null).bands[0].lanes.length).toBeGreaterThan(1000);
+  expect(indexer.totals({ start: 2000, end: 2001 })!.spans).toMatchObject({ count: 1500, timeUs: 1500 });
+  expect(indexer.totals({ start: 2800, end: 2801 })!.spans.count).toBe(1200);
+});
+
+test("a whole pass's time is not totalled as its first kernel's", () => {
+  const trace = traceFrom((writer) => {
+    const kernel = { track: writer.addTrack(TrackKind.queue, 'queue', ''), name: writer.intern('blur') };
+    writer.commands.append({ ...kernel, startUs: 0, durationUs: 90, flags: CommandFlag.timesWholePass });
+    writer.commands.append({ ...kernel, startUs: 90, durationUs: 10 });
+  });
+  const indexer = new Indexer();
+  indexer.update(trace, null);
+  expect(indexer.totals({ start: 0, end: 100 })!.commands).toMatchObject({
+    passes: 1,
+    byName: [{ timeUs: 90 }, { timeUs: 10 }],
+  });
+});
+
+test('a search finds a C++ kernel by its short name, and a kernel highlight marks no span', () => {
+  const name = 'void at::native::vectorized_elementwise_kernel<4, at::native::AddFunctor<float>>(int)';
+  const trace = traceFrom((writer) => {
+    const event = { name: writer.intern(name), startUs: 0, durationUs: 1 };
+    writer.commands.append({ ...event, track: writer.addTrack(TrackKind.queue, 'queue', '') });
+    writer.spans.append({ ...event, track: writer.addTrack(TrackKind.thread, 'main', '') });
+  });
+  const indexer = new Indexer();
+  const markedKinds = (marks) => {
+    indexer.setMarks(marks);
+    return indexer
+      .update(trace, null)
+      .bands.flatMap(({ kind, lanes }) => (new Lane(lanes[0]).marked[0] ? [kind] : []));
+  };
+  expect(markedKinds({ by: 'search', text: 'elementwise_kernel<AddFunctor>' })).toEqual([
+    'commands',
+    'spans',
+  ]);
+  expect(markedKinds({ by: 'name', name })).toEqual(['commands']);
+});
+
+test('a stamp that a barrier took leads to the command after it', () => {
+  const trace = traceFrom((writer) => {
+    const track = writer.addTrack(TrackKind.queue, 'queue', '');
+    for (const stamp of [1, 3, 4]) writer.commands.append({ track, stamp });
+  });
+  expect(['#1', '#2', ' #3', '#4', '#5', '3'].map((text) => stampedRow(trace, text))).toEqual([
+    0,
+    1,
+    1,
+    2,
+    null,
+    null,
+  ]);
+});
+
+test('a lone instant is drawn solid, and crowded ones stay pale', () => {
+  const list = [10, 50, 52, 54].map((start) => ({ start, length: 0 }));
+  const pixels = new LanePixels();
+  pixels.clear({ start: 0, end: 100 }, 100, 1, Infinity);
+  pixels.add(lanesOf([...list, { start: 80, length: 10 }], false)[0]);
+  pixels.emboldenLoneEvents();
+  expect([...pixels.cover.subarray(9, 13)]).toEqual([0, 1, 1, 0]);
+  expect([...pixels.cover.subarray(50, 56)]).toEqual([0, 0, 0, 0, 0, 0]);
 });
 
 test('a run without device times is laid out in queue order', () => {

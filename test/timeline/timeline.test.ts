@@ -2,10 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { analyze } from '../../trace/analysis/index.ts';
+import { CommandFlag, TrackKind } from '../../trace/model/kinds.ts';
 import { hasElectron, openDesktop } from '../support/app.ts';
 import { scratchFolder } from '../support/environment.ts';
 import { traceFrom } from '../support/traces.ts';
-import { writeSample } from './sample.ts';
+import { writeRecording, writeSample } from './sample.ts';
 import { eventually, sampleFile, textOf, timelineOf, withBrowser } from './screen.ts';
 
 const open = withBrowser();
@@ -150,7 +151,7 @@ test('search and the critical path dim the rest, and step through what they mark
   );
 });
 
-test('tracks collapse, pin and scroll', async () => {
+test('tracks collapse, pin, scroll and filter', async () => {
   const { page, canvas, tracks } = await open([sampleFile({ extraThreads: 30 })]);
   const main = tracks.filter({ hasText: 'main' });
   const { height } = (await main.boundingBox())!;
@@ -167,6 +168,60 @@ test('tracks collapse, pin and scroll', async () => {
   const counter = (await tracks.last().boundingBox())!;
   await page.mouse.move((await canvas.boundingBox())!.x + 210, counter.y + 15);
   await textOf(page.getByRole('tooltip')).toBe('24 imagesat 2.000 ms');
+
+  await page.getByRole('searchbox', { name: 'Filter the tracks' }).fill('WORKER 3');
+  await textOf(tracks).toBe('main node\nworker 3 node\nworker 30 node');
+  await page.getByRole('button', { name: 'Collapse every track' }).click();
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('#14');
+  await page.keyboard.press('Enter');
+  await textOf(tracks.nth(1)).toBe('queue Sample GPU');
+  await page.getByRole('button', { name: 'Expand every track' }).click();
+  await eventually(async () => (await main.boundingBox())!.height).toBe(height);
+});
+
+test("nine hours in, the ruler's labels keep apart at nanoseconds, and a counter keeps every digit", async () => {
+  const file = writeRecording(join(scratchFolder(), 'hours.qscope'), (writer) => {
+    const track = writer.addTrack(TrackKind.thread, 'main', '');
+    writer.spans.append({ track, name: writer.intern('tiny'), startUs: 9 * 3600e6, durationUs: 0.003 });
+    writer.spans.append({ track, name: writer.intern('day'), startUs: 0, durationUs: 10 * 3600e6 });
+    writer.counters.append({
+      track: writer.addTrack(TrackKind.counter, 'n', ''),
+      timeUs: 0,
+      value: 2 ** 24 + 1,
+    });
+  });
+  const { page, canvas, inView, nextFrame } = await open([file]);
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('tiny');
+  await page.keyboard.press('Enter');
+  await inView().toMatch(/^36 ns from 32,399.999\s999\s98\d s$/);
+
+  const written = await canvas.evaluateHandle((element: HTMLCanvasElement) => {
+    const context = element.getContext('2d')!;
+    const texts = new Map();
+    context.fillText = (text, left) =>
+      void texts.set(text, { text, left, right: left + context.measureText(text).width });
+    return texts;
+  });
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('');
+  await nextFrame();
+  const texts = await written.evaluate((map) => [...map.values()]);
+  expect(texts.map(({ text }) => text)).toContain('peak 16,777,217');
+  const labels = texts.filter(({ text }) => text.endsWith(' s'));
+  expect(labels.length).toBeGreaterThan(2);
+  for (const [at, { left }] of labels.slice(1).entries()) expect(left).toBeGreaterThan(labels[at].right + 10);
+});
+
+test('crowded barriers do not paint over their commands', async () => {
+  const file = writeRecording(join(scratchFolder(), 'crowded.qscope'), (writer) => {
+    const kernel = { track: writer.addTrack(TrackKind.queue, 'queue', ''), name: writer.intern('k') };
+    for (let startUs = 0; startUs < 50; startUs++) {
+      writer.commands.append({ ...kernel, startUs, durationUs: 1, flags: CommandFlag.barrier });
+    }
+    writer.commands.append({ ...kernel, startUs: 50, durationUs: 950 });
+  });
+  const { colourAt } = await open([file]);
+  const [crowded, alone] = [await colourAt(0.025, QUEUE_Y), await colourAt(0.5, QUEUE_Y)];
+  expect(crowded).toBe(alone);
 });
 
 test('without device times, commands are in queue order and the host has an axis of its own', async () => {
@@ -182,6 +237,9 @@ test('without device times, commands are in queue order and the host has an axis
   await page.getByRole('combobox', { name: 'Horizontal axis' }).selectOption('time');
   await eventually(() => canvas.getAttribute('aria-label')).toBe('Timeline of 0 commands and 70 spans');
   await textOf(selection).toBe('join, kernel #14, after a barrier, not timed');
+  await page.getByRole('searchbox', { name: 'Search the timeline' }).fill('#17');
+  await page.keyboard.press('Enter');
+  await textOf(selection).toBe('left, kernel #17, after a barrier, not timed');
 });
 
 test('a oneDNN log without timestamps shows its durations end to end', async () => {

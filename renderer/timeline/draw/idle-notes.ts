@@ -23,9 +23,10 @@ export function drawIdleNotes(frame: Frame, tracks: TrackBox[]): void {
     for (const track of tracks) {
       const box = track.lanes.find(({ band }) => band.kind === 'commands' && band.owner === queue);
       if (box === undefined) continue;
-      const text = `idle ${formatDuration(durationUs)}${cause === 'unknown' ? '' : `: ${idleCauseLabels[cause]}`}`;
-      const y = screenTop(track) + box.top + box.height / 2;
-      context.fillText(fitted(text, right - left - 2 * INSET_PX), (left + right) / 2, y);
+      const brief = `idle ${formatDuration(durationUs)}`;
+      const whole = cause === 'unknown' ? brief : `${brief}: ${idleCauseLabels[cause]}`;
+      const text = [whole, brief].find((choice) => fitted(choice, right - left - 2 * INSET_PX) === choice);
+      context.fillText(text ?? '', (left + right) / 2, screenTop(track) + box.top + box.height / 2);
     }
   }
   context.textAlign = 'start';

@@ -5,6 +5,15 @@ export const NO_EVENT = -1;
 
 /** An event at least this wide leaves its last pixel free, to part it from the next. */
 const PARTED_PX = 4;
+/** A hairline with this much free on each side is drawn boldly. */
+const CLEARANCE_PX = 3;
+
+/** The part of an event that shows, in the row's pixels. */
+export interface WideEvent {
+  place: number;
+  first: number;
+  end: number;
+}
 
 /** What lanes put on one row of pixels. Its arrays are reused from lane to lane. */
 export class LanePixels {
@@ -15,8 +24,8 @@ export class LanePixels {
   /** The share of each pixel that events fill. */
   cover = new Float32Array(0);
   marked = new Uint8Array(0);
-  /** Places of the events that have room for a label. */
-  readonly wide: number[] = [];
+  /** The events that have room for a label. */
+  wide: WideEvent[] = [];
   private view: Interval = { start: 0, end: 1 };
   private scale = 1;
   private finestPx = 1;
@@ -36,7 +45,7 @@ export class LanePixels {
     this.row.fill(NO_EVENT);
     this.cover.fill(0);
     this.marked.fill(0);
-    this.wide.length = 0;
+    this.wide = [];
     this.view = view;
     this.scale = width / (view.end - view.start);
     this.finestPx = finestPx;
@@ -46,6 +55,26 @@ export class LanePixels {
   add(lane: Lane): void {
     this.coveredTo = -Infinity;
     if (lane.count > 0) this.visit(lane, lane.topLevel, 0, 1);
+  }
+
+  /** Where there is room, an instant or a tiny event becomes a solid mark, or it could hardly be seen. */
+  emboldenLoneEvents(): void {
+    const { row, cover, marked, width } = this;
+    const [boldPx, clearPx] = [Math.round(2 * this.finestPx), CLEARANCE_PX * this.finestPx];
+    let [freeFrom, first] = [-Infinity, 0];
+    while (first < width && row[first] === NO_EVENT) first++;
+    while (first < width) {
+      let end = first;
+      while (end < width && row[end] !== NO_EVENT) end++;
+      let next = end;
+      while (next < width && row[next] === NO_EVENT) next++;
+      if (end - first <= boldPx && first - freeFrom >= clearPx && (next === width || next - end >= clearPx)) {
+        row.fill(row[first], end, first + boldPx);
+        marked.fill(marked[first], end, first + boldPx);
+        cover.fill(1, first, first + boldPx);
+      }
+      [freeFrom, first] = [end, next];
+    }
   }
 
   private visit(lane: Lane, level: number, firstIndex: number, endIndex: number): void {
@@ -90,7 +119,7 @@ export class LanePixels {
       this.cover[pixel] = 1;
       this.offer(lane, place, pixel);
     }
-    if (end - first >= this.widePx) this.wide.push(place);
+    if (end - first >= this.widePx) this.wide.push({ place, first, end });
   }
 
   /** A pixel goes to a marked event before any other, and then to the heaviest. */

@@ -1,5 +1,5 @@
-import { canvasTheme } from '../../theme/canvas-theme.ts';
 import type { Interval } from '../index/axis.ts';
+import { rememberLast } from '../remember-last.ts';
 import type { ShownIndex } from '../store.ts';
 import { wholeView } from '../viewport.ts';
 import { pixelOf, startFrame } from './frame.ts';
@@ -14,13 +14,11 @@ const INSET_PX = 3;
 
 const pixels = new LanePixels();
 const strips = new Strips();
-/** Drawn again only when the events change, not as the view moves. */
 const overview = document.createElement('canvas');
-let overviewInputs: unknown[] = [];
 
 /** The whole trace in two rows, device over host, with the highlighted events standing out. */
-function drawOverview(canvas: HTMLCanvasElement, index: ShownIndex, width: number): void {
-  const frame = startFrame(canvas, { width, height: MINIMAP_PX, index, view: wholeView() });
+function drawOverview(index: ShownIndex, width: number): HTMLCanvasElement {
+  const frame = startFrame(overview, { width, height: MINIMAP_PX, index, view: wholeView() });
   const rows = (['commands', 'spans'] as const).flatMap((kind) => {
     const lanes = index.bands.flatMap((band) => (band.kind === kind ? band.lanes : []));
     // Outer spans cover everything. The lanes with the most events show where the work is.
@@ -30,14 +28,20 @@ function drawOverview(canvas: HTMLCanvasElement, index: ShownIndex, width: numbe
   });
   const height = (MINIMAP_PX - 2 * INSET_PX) / rows.length;
   for (const [at, { kind, lanes }] of rows.entries()) {
-    pixels.clear(frame.view, canvas.width, 2 * frame.ratio, Infinity);
+    pixels.clear(frame.view, overview.width, 2 * frame.ratio, Infinity);
     for (const lane of lanes) pixels.add(lane);
     const colours = pixelColoursOf(frame.trace, kind, frame.theme);
     const box = { top: INSET_PX + at * height, height: height - 1 };
     strips.add(frame, pixels, box, colours, index.markedBy === null ? 'shown' : 'dimmed');
   }
   strips.flush(frame);
+  return overview;
 }
+
+/** Drawn again only when the events or the look change, not as the view moves. */
+const overviewOf = rememberLast((index: ShownIndex, width: number, _theme: unknown, _ratio: number) =>
+  drawOverview(index, width),
+);
 
 export function drawMinimap(
   canvas: HTMLCanvasElement,
@@ -45,13 +49,9 @@ export function drawMinimap(
   width: number,
   view: Interval,
 ): void {
-  const inputs = [index, width, canvasTheme(), devicePixelRatio];
-  if (inputs.some((input, at) => input !== overviewInputs[at])) drawOverview(overview, index, width);
-  overviewInputs = inputs;
-
   const frame = startFrame(canvas, { width, height: MINIMAP_PX, index, view: wholeView() });
   const { context, theme } = frame;
-  context.drawImage(overview, 0, 0, width, MINIMAP_PX);
+  context.drawImage(overviewOf(index, width, theme, frame.ratio), 0, 0, width, MINIMAP_PX);
   const left = Math.round(Math.min(width - 3, pixelOf(frame, view.start)));
   const right = Math.max(left + 3, Math.round(pixelOf(frame, view.end)));
   context.fillStyle = theme.surface;

@@ -35,7 +35,7 @@ export function drawPlot(frame: Frame, pixels: LanePixels, { band, lane, top, he
     }
   }
 
-  const label = `peak ${formatSample(trace, band, lane.weight[lane.root])}`;
+  const label = `peak ${formatSample(trace, { band, lane, place: lane.root })}`;
   context.fillStyle = theme.surface;
   context.globalAlpha = 0.8;
   context.fillRect(2, top + 2, context.measureText(label).width + 6, 13);

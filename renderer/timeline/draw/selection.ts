@@ -13,7 +13,7 @@ const TAG_PX = 15;
 function rectangleAt(frame: Frame, { band, lane, place }: Place): Rectangle | null {
   const { tracks, fixedHeight } = currentLayout();
   const track = tracks.find((box) => box.bands.includes(band));
-  if (track === undefined) return null;
+  if (track === undefined || track.isHidden) return null;
   const { top, height } = track.lanes.find((box) => box.lane === lane) ?? track.lanes.at(-1)!;
   const left = Math.round(pixelOf(frame, lane.start[place]));
   const right = Math.max(left + 1, Math.round(pixelOf(frame, lane.end[place])) - 1);
@@ -69,7 +69,7 @@ function drawMoment(frame: Frame, event: EventRef): void {
 export function drawSelection(frame: Frame, selection: EventRef): void {
   const { theme } = frame;
   const own = rectangleOf(frame, selection);
-  if (own === null) return drawMoment(frame, selection);
+  if (own === null) return locate(selection) === null ? drawMoment(frame, selection) : undefined;
   const { before, after } = linksOf(selection);
   for (const link of [...before, ...after]) {
     const other = rectangleOf(frame, link.event);

@@ -40,10 +40,9 @@ export class Indexer {
 
     const tests = new Map<BandTable, IsMarked | null>();
     const bands = this.bandSet.bands.map((band) => {
-      const { table } = bandKinds[band.kind];
+      const { table, marked } = bandKinds[band.kind];
       if (!tests.has(table)) tests.set(table, this.marker?.(trace, table) ?? null);
-      const isPlot = band.kind === 'memory' || band.kind === 'barriers';
-      return band.commit(isPlot ? null : tests.get(table)!);
+      return band.commit(marked ? tests.get(table)! : null);
     });
     return { axis, axes, bands, markedBy: this.markedBy };
   }

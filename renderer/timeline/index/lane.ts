@@ -79,7 +79,22 @@ export class Lane implements LaneData {
     return Math.max(0, this.start[place] - x, x - this.end[place]);
   }
 
+  /** The place of the first event that ends after `x`, or `count`. Where events overlap, later ones may end sooner. */
+  firstEndingAfter(x: number): number {
+    if (this.count === 0 || this.end[this.root] <= x) return this.count;
+    let index = 0;
+    for (let level = this.topLevel - 1; level >= 0; level--) {
+      const last = Math.min(index * FAN_OUT + FAN_OUT, this.nodesAt(level)) - 1;
+      index *= FAN_OUT;
+      while (index < last && this.end[this.levelOffsets[level] + index] <= x) index++;
+    }
+    return index;
+  }
+
+  /** Of the events that hold `x`, the first, which is the one that is drawn. */
   nearest(x: number): number {
+    const holding = this.firstEndingAfter(x);
+    if (holding < this.count && this.start[holding] <= x) return holding;
     const after = this.firstFrom(x, true);
     if (after === 0) return 0;
     return after < this.count && this.distance(after, x) < this.distance(after - 1, x) ? after : after - 1;
