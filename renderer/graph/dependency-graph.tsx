@@ -33,8 +33,8 @@ function GraphView(): ReactElement {
   const commandCount = currentTrace().commands.count;
   const pagedRow = paged?.selected === selected && paged.range === range ? paged.row : null;
   const startRow = useMemo(
-    () => defaultRow(currentTrace(), steps, range, live && follow),
-    [steps, range, live, follow],
+    () => defaultRow(currentTrace(), whole?.steps ?? null, range, live && follow),
+    [whole, range, live, follow],
   );
   const stretch = stretchAround(
     Math.min(commandCount - 1, pagedRow ?? selected ?? startRow),

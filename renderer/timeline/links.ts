@@ -1,6 +1,7 @@
 import { type EventRef, explainCommand, type Link } from '../../trace/analysis/index.ts';
 import { NO_ROW } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
+import { flowSpans } from '../../trace/store/flow-spans.ts';
 import { currentTrace, useAnalysis } from '../state/index.ts';
 import { rememberLast } from './remember-last.ts';
 
@@ -8,7 +9,7 @@ const MOST_LINKS = 60;
 
 export interface EventLink {
   event: EventRef;
-  /** `host` joins a call to the work that it launched, or work to the call that waited for it. */
+  /** `host` joins a call to the work that it launched, work to the call that waited for it, or a flow's spans. */
   kind: 'dependency' | 'avoidable' | 'host';
 }
 
@@ -50,13 +51,24 @@ function rowsHolding(column: Int32Array, count: number, value: number): number[]
   return rows;
 }
 
-function spanLinks({ commands, syncs, syncTargets }: Trace, row: number): EventLinks {
+/** The spans at the `far` ends of the flows that have this one at their `near` end. */
+function flowLinks(near: Int32Array, far: Int32Array, row: number): EventLink[] {
+  return rowsHolding(near, near.length, row)
+    .filter((flow) => far[flow] !== NO_ROW && far[flow] !== row)
+    .map((flow) => hostLink('spans', far[flow]));
+}
+
+function spanLinks(trace: Trace, row: number): EventLinks {
+  const { commands, syncs, syncTargets } = trace;
   const awaited = rowsHolding(syncs.span, syncs.count, row)
     .flatMap((sync) => rowsHolding(syncTargets.sync, syncTargets.count, sync))
-    .map((target) => syncTargets.command[target]);
+    .map((target) => syncTargets.command[target])
+    .sort((a, b) => b - a);
+  const launched = rowsHolding(commands.launch, commands.count, row);
+  const { from, to } = flowSpans(trace);
   return {
-    before: awaited.sort((a, b) => b - a).map((command) => hostLink('commands', command)),
-    after: rowsHolding(commands.launch, commands.count, row).map((command) => hostLink('commands', command)),
+    before: [...awaited.map((command) => hostLink('commands', command)), ...flowLinks(to, from, row)],
+    after: [...launched.map((command) => hostLink('commands', command)), ...flowLinks(from, to, row)],
   };
 }
 

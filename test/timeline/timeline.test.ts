@@ -56,6 +56,26 @@ test('keys walk along lanes, across lanes and through dependencies', async () =>
   await textOf(selection).toBe('');
 });
 
+test('brackets follow a flow between threads', async () => {
+  const file = join(scratchFolder(), 'flow.json');
+  const events = [
+    { ph: 'X', name: 'send', pid: 1, tid: 1, ts: 0, dur: 10 },
+    { ph: 's', name: 'message', cat: 'ipc', id: 1, pid: 1, tid: 1, ts: 5 },
+    { ph: 'X', name: 'receive', pid: 1, tid: 2, ts: 20, dur: 10 },
+    { ph: 'f', name: 'message', cat: 'ipc', id: 1, pid: 1, tid: 2, ts: 25, bp: 'e' },
+  ];
+  writeFileSync(file, JSON.stringify(events));
+  const { page, selection } = await open([file]);
+  for (const [key, name] of [
+    ['.', 'send'],
+    [']', 'receive'],
+    ['[', 'send'],
+  ]) {
+    await page.keyboard.press(key);
+    await textOf(selection).toContain(`${name}, host`);
+  }
+});
+
 test("Perfetto's keys and mouse zoom and pan, and so does the minimap", async () => {
   const { page, minimap, pointAt, drag, inView } = await open([sampleFile()]);
   // Down and up in one task, since on a busy machine a real press can last long enough to count as held.
