@@ -44,7 +44,9 @@ function GraphView(): ReactElement {
   const { first, end } = stretch;
   const command = choice === 'stretch' ? null : selected;
   const subject: Subject =
-    command === null ? { kind: 'stretch', first, end } : { kind: 'neighbourhood', command, hops };
+    command === null
+      ? { kind: 'stretch', first, end, startRow: pagedRow === null ? startRow : first }
+      : { kind: 'neighbourhood', command, hops };
   const drawn = usePicture(
     { ...subject, hidesAvoidable },
     isFinal || (pagedRow ?? selected ?? range) !== null,
@@ -132,7 +134,7 @@ function GraphView(): ReactElement {
       {drawn && (
         <GraphPane
           {...{ drawn, zoom, selected, svg }}
-          startRow={pagedRow === null ? startRow : first}
+
           onZoom={zoomBy}
           onChoose={choose}
         />

@@ -8,8 +8,8 @@ const MOST_EACH_WAY = 16;
 
 export type Subject = { hidesAvoidable?: boolean } & (
   | { kind: 'neighbourhood'; command: number; hops: number }
-  /** Rows of `trace.commands`, at most `MOST_COMMANDS` of them. */
-  | { kind: 'stretch'; first: number; end: number }
+  /** Rows of `trace.commands`, at most `MOST_COMMANDS` of them. The view opens on `startRow`. */
+  | { kind: 'stretch'; first: number; end: number; startRow: number }
 );
 
 export interface ExcerptCommand {

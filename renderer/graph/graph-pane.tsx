@@ -24,8 +24,6 @@ interface Props {
   zoom: number;
   onZoom: (factor: number) => void;
   selected: number | null;
-  /** Where to start looking, if the selection is not in the picture. */
-  startRow: number;
   onChoose: (row: number) => void;
   svg: RefObject<SVGSVGElement | null>;
 }
@@ -45,11 +43,11 @@ function dragToScroll({ currentTarget: pane, nativeEvent: press, target }: Point
 function firstKernelFrom({ commands }: GraphPicture, startRow: number): PlacedCommand | undefined {
   const { kind } = currentTrace().commands;
   const later = commands.filter(({ row }) => row >= startRow).sort((a, b) => a.x - b.x);
-  return later.find(({ row }) => kind[row] === CommandKind.kernel) ?? later.at(0) ?? commands.at(-1);
+  return later.find(({ row }) => kind[row] === CommandKind.kernel) ?? later.at(0);
 }
 
 /** Scrolls, drags and zooms the picture, and keeps the selection in view. */
-export function GraphPane({ drawn, zoom, onZoom, selected, startRow, onChoose, svg }: Props): ReactElement {
+export function GraphPane({ drawn, zoom, onZoom, selected, onChoose, svg }: Props): ReactElement {
   const { picture, subject } = drawn;
   const pane = useRef<HTMLDivElement>(null);
   const showsPath = useTimeline(({ showsCriticalPath }) => showsCriticalPath);
@@ -74,7 +72,7 @@ export function GraphPane({ drawn, zoom, onZoom, selected, startRow, onChoose, s
   const selectedNode = picture.commands.find(({ row }) => row === selected);
   const showStart = useEffectEvent(() => {
     if (selectedNode) return centreOn(selectedNode.x, selectedNode.y);
-    const node = firstKernelFrom(picture, startRow);
+    const node = firstKernelFrom(picture, subject.kind === 'stretch' ? subject.startRow : subject.command);
     const halfPanePx = pane.current!.clientWidth / zoom / 2;
     if (node) centreOn(node.x < halfPanePx ? 0 : node.x + halfPanePx / 2, node.y);
   });
@@ -92,7 +90,7 @@ export function GraphPane({ drawn, zoom, onZoom, selected, startRow, onChoose, s
 
   // A live stretch that only grew at its end stays where the user scrolled it to.
   const subjectKey = JSON.stringify({ ...subject, end: undefined });
-  useLayoutEffect(() => showStart(), [subjectKey, startRow]);
+  useLayoutEffect(() => showStart(), [subjectKey]);
   useLayoutEffect(() => showSelection(), [selected]);
   useLayoutEffect(() => centreOn(middle.current.x, middle.current.y), [zoom]);
 
