@@ -1,6 +1,6 @@
-import { CommandFlag, CommandKind } from '../model/kinds.ts';
+import { CommandFlag } from '../model/kinds.ts';
 import type { Trace } from '../model/trace.ts';
-import { groupRows, rowsOfKind } from './math/rows.ts';
+import { groupRows } from './math/rows.ts';
 import { quantile, sumOf } from './math/statistics.ts';
 import type { Kernels, KernelStats } from './results/kernels.ts';
 import type { TraceView } from './view/trace-view.ts';
@@ -8,7 +8,7 @@ import type { TraceView } from './view/trace-view.ts';
 const HISTOGRAM_BINS = 24;
 const WIDE_RATIO = 10;
 
-export function kernelsOf({ trace, commands, kernels }: TraceView): Kernels {
+export function kernelsOf({ trace, kernels, work, unclassified }: TraceView): Kernels {
   const scratch = new Float64Array(kernels.length);
   const byName = groupRows(kernels, trace.commands.name, trace.strings.length)
     .map((rows) => statsOf(trace, rows, scratch))
@@ -17,7 +17,7 @@ export function kernelsOf({ trace, commands, kernels }: TraceView): Kernels {
   return {
     count: kernels.length,
     timeUs: isUntimed ? null : sumOf(kernels, trace.commands.durationUs),
-    otherWorkCount: rowsOfKind(commands, trace.commands.kind, CommandKind.render, CommandKind.other).length,
+    otherWorkCount: work.length - kernels.length + unclassified.length,
     byName,
   };
 }

@@ -4,6 +4,8 @@ import type { BarrierCause } from '../results/graph.ts';
 import type { CommandGraph } from './command-graph.ts';
 import { avoidableNames, reasonNames } from './dependencies.ts';
 
+const LISTED_CAUSES = 200;
+
 /**
  * Of the edges `first..end` into a command, the one that forced its barrier, or `NO_ROW`: a true one
  * before an avoidable one, then the latest. A queue's barrier settles everything before it, so only
@@ -33,35 +35,46 @@ export function barrierAvoidability({ edges, info }: Trace, edge: number): numbe
   return edge === NO_ROW || info.barriers === 'modelled' ? Avoidable.no : edges.avoidable[edge];
 }
 
+/** Barriers with the same names on each side, resource label, reason and avoidability. */
 interface Group {
   fromName: number;
   toName: number;
   label: number;
   kinds: number;
-  cause: BarrierCause;
+  count: number;
+  firstRow: number;
+  firstEdge: number;
   /** Another group with the same hash. */
   next: Group | undefined;
 }
 
-export function barrierCausesOf({ view, firstEdge }: CommandGraph): BarrierCause[] {
+/** The commonest causes, and how many of all the barriers are avoidable. */
+export function barrierCausesOf({ view, firstEdge }: CommandGraph): {
+  causes: BarrierCause[];
+  avoidable: number;
+} {
   const { trace } = view;
   const { commands, edges, resources } = trace;
-  const groups = new Map<number, Group>();
-  const causes: BarrierCause[] = [];
+  const byHash = new Map<number, Group>();
+  const groups: Group[] = [];
+  let avoidable = 0;
   let previousBarrier = 0;
   for (let row = 0; row < commands.count; row++) {
     if ((commands.flags[row] & CommandFlag.barrier) === 0) continue;
-    const edge = forcingEdge(trace, firstEdge[row], firstEdge[row + 1], previousBarrier);
+    const earliest = previousBarrier;
     previousBarrier = row;
     if (view.includes[row] === 0) continue;
+    const edge = forcingEdge(trace, firstEdge[row], firstEdge[row + 1], earliest);
+    const why = barrierAvoidability(trace, edge);
+    if (why !== Avoidable.no) avoidable++;
     const toName = commands.name[row];
     const fromName = edge === NO_ROW ? -1 : commands.name[edges.from[edge]];
     const label =
       edge === NO_ROW || edges.resource[edge] === NO_ROW ? -1 : resources.label[edges.resource[edge]];
-    const kinds = edge === NO_ROW ? -1 : edges.reason[edge] * 16 + barrierAvoidability(trace, edge);
-    const hash =
-      (Math.imul(Math.imul(Math.imul(toName, 40_499) ^ fromName, 65_599) ^ label, 92_821) ^ kinds) >> 2;
-    let group = groups.get(hash);
+    const kinds = edge === NO_ROW ? -1 : edges.reason[edge] * 16 + why;
+    const mixed = Math.imul(Math.imul(Math.imul(toName, 40_499) ^ fromName, 65_599) ^ label, 92_821) ^ kinds;
+    const hash = mixed >> 2;
+    let group = byHash.get(hash);
     while (
       group &&
       (group.toName !== toName ||
@@ -72,16 +85,26 @@ export function barrierCausesOf({ view, firstEdge }: CommandGraph): BarrierCause
       group = group.next;
     }
     if (group === undefined) {
-      group = { fromName, toName, label, kinds, cause: causeOf(trace, row, edge), next: groups.get(hash) };
-      groups.set(hash, group);
-      causes.push(group.cause);
+      group = {
+        fromName,
+        toName,
+        label,
+        kinds,
+        count: 0,
+        firstRow: row,
+        firstEdge: edge,
+        next: byHash.get(hash),
+      };
+      byHash.set(hash, group);
+      groups.push(group);
     }
-    group.cause.count++;
+    group.count++;
   }
-  return causes.sort((a, b) => b.count - a.count);
+  const commonest = groups.sort((a, b) => b.count - a.count).slice(0, LISTED_CAUSES);
+  return { causes: commonest.map((group) => causeOf(trace, group)), avoidable };
 }
 
-function causeOf(trace: Trace, row: number, edge: number): BarrierCause {
+function causeOf(trace: Trace, { count, firstRow: row, firstEdge: edge }: Group): BarrierCause {
   const { commands, edges, resources, strings } = trace;
   const resource = edge === NO_ROW ? NO_ROW : edges.resource[edge];
   return {
@@ -90,7 +113,7 @@ function causeOf(trace: Trace, row: number, edge: number): BarrierCause {
     resource: resource === NO_ROW ? null : strings[resources.label[resource]] || 'unlabelled',
     reason: edge === NO_ROW ? null : reasonNames[edges.reason[edge]],
     avoidable: avoidableNames[barrierAvoidability(trace, edge)],
-    count: 0,
+    count,
     firstCommand: row,
   };
 }

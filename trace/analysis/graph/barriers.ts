@@ -7,8 +7,6 @@ import { barrierCausesOf } from './barrier-causes.ts';
 import type { CommandGraph } from './command-graph.ts';
 import { type Ordering, orderingOf } from './ordering.ts';
 
-const LISTED_CAUSES = 200;
-
 export function barriersOf(graph: CommandGraph, ordering: Ordering): Barriers {
   const { view } = graph;
   const { info } = view.trace;
@@ -27,8 +25,7 @@ export function barriersOf(graph: CommandGraph, ordering: Ordering): Barriers {
     runtime: knowsRuntime ? read(runtime) : null,
   });
   const relaxed = graph.trueFrom === graph.from ? ordering : orderingOf(graph, graph.trueFrom);
-  const causes = barrierCausesOf(graph);
-  const avoidable = causes.reduce((sum, cause) => sum + (cause.avoidable === 'no' ? 0 : cause.count), 0);
+  const { causes, avoidable } = barrierCausesOf(graph);
   return {
     ...countsBy((counts) => counts.reduce((sum, count) => sum + count)),
     source: info.barriers,
@@ -38,7 +35,7 @@ export function barriersOf(graph: CommandGraph, ordering: Ordering): Barriers {
       : null,
     avoidable: knowsIssued && knowsNeeded ? avoidable : null,
     overTime: buckets.series((bucket) => countsBy((counts) => counts[bucket])),
-    causes: causes.slice(0, LISTED_CAUSES),
+    causes,
   };
 }
 
@@ -49,6 +46,7 @@ function countInBuckets(
 ): Record<keyof BarrierCounts, Int32Array> {
   const { commands } = view;
   const { flags } = view.trace.commands;
+  const { barrier, runtimeBarrier } = CommandFlag;
   const issued = new Int32Array(buckets.count);
   const needed = issued.slice();
   const minimum = issued.slice();
@@ -57,8 +55,8 @@ function countInBuckets(
   for (let index = 0; index < commands.length; index++) {
     const row = commands[index];
     const bucket = buckets.indexOfCommand(view, row);
-    issued[bucket] += (flags[row] & CommandFlag.barrier) / CommandFlag.barrier;
-    runtime[bucket] += (flags[row] & CommandFlag.runtimeBarrier) / CommandFlag.runtimeBarrier;
+    issued[bucket] += +((flags[row] & barrier) !== 0);
+    runtime[bucket] += +((flags[row] & runtimeBarrier) !== 0);
     needed[bucket] += needsBarrier[row];
     const added = Math.max(0, levels[row] - depth);
     minimum[bucket] += added;

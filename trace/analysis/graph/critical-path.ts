@@ -1,9 +1,10 @@
 import { NO_ROW } from '../../model/kinds.ts';
-import { groupRows, rowsWhere } from '../math/rows.ts';
+import { groupRows, rowsOfKind } from '../math/rows.ts';
 import { sumOf } from '../math/statistics.ts';
 import type { CriticalPath } from '../results/graph.ts';
 import type { HostWaits } from '../view/host-waits.ts';
 import { enqueuedUs } from '../view/command-times.ts';
+import type { TraceView } from '../view/trace-view.ts';
 import type { CommandGraph } from './command-graph.ts';
 import { Schedule } from './schedule.ts';
 
@@ -17,15 +18,14 @@ export function criticalPathOf(graph: CommandGraph, waits: HostWaits): CriticalP
   const hasStarts = view.commands.some((row) => !Number.isNaN(commands.startUs[row]));
   const basis = workUs === null ? 'count' : hasStarts ? 'schedule' : 'durations';
   const weights = basis === 'count' ? new Float64Array(commands.count).fill(1) : commands.durationUs;
-  const firstUs = basis === 'schedule' ? firstReleaseUs(graph) : 0;
-  const releasesUs = basis === 'schedule' ? releasesFrom(graph, firstUs) : null;
+  const { firstUs, releasesUs } = basis === 'schedule' ? releasesOf(view) : { firstUs: 0, releasesUs: null };
   const schedule = new Schedule(graph, weights, releasesUs, waits);
 
   const isOnPath = new Uint8Array(commands.count);
   for (let node = schedule.lastCommand; node !== NO_ROW; node = schedule.heldBy[node]) {
     if (node < commands.count) isOnPath[node] = 1;
   }
-  const path = rowsWhere(view.commands, (row) => isOnPath[row] === 1);
+  const path = rowsOfKind(view.commands, isOnPath, 1);
   const byName = groupRows(path, commands.name, strings.length).map((rows) => ({
     name: strings[commands.name[rows[0]]],
     count: rows.length,
@@ -47,28 +47,27 @@ export function criticalPathOf(graph: CommandGraph, waits: HostWaits): CriticalP
   };
 }
 
-/** The path starts with the first launch, or with the view if that was earlier. */
-function firstReleaseUs({ view }: CommandGraph): number {
+/**
+ * When the host let each command go. Clocks can disagree, but none is let go after it started. The path starts
+ * with the first launch, or with the view if that was earlier.
+ */
+function releasesOf({ trace, commands, atUs, submittedUs, window }: TraceView): {
+  firstUs: number;
+  releasesUs: Float64Array;
+} {
+  const { startUs } = trace.commands;
+  const viewStartUs = window?.startUs ?? -Infinity;
+  const releasesUs = new Float64Array(submittedUs.length);
   let firstUs = Infinity;
-  for (let index = 0; index < view.commands.length; index++) {
-    const row = view.commands[index];
-    if (enqueuedUs(view.trace, row) < firstUs) firstUs = enqueuedUs(view.trace, row);
-    if (view.atUs[row] < firstUs) firstUs = view.atUs[row];
+  for (let index = 0; index < commands.length; index++) {
+    const row = commands[index];
+    const askedUs = enqueuedUs(trace, row);
+    if (askedUs < firstUs) firstUs = askedUs;
+    if (atUs[row] < firstUs) firstUs = atUs[row];
+    const releaseUs = startUs[row] < submittedUs[row] ? startUs[row] : submittedUs[row];
+    releasesUs[row] = releaseUs < viewStartUs ? viewStartUs : releaseUs;
   }
-  return Math.max(firstUs, view.window?.startUs ?? firstUs);
-}
-
-/** Clocks can disagree, but a command is never let go after it started. */
-function releasesFrom({ view }: CommandGraph, firstUs: number): Float64Array {
-  const { startUs } = view.trace.commands;
-  const releasesUs = new Float64Array(view.submittedUs.length);
-  for (let row = 0; row < releasesUs.length; row++) {
-    releasesUs[row] = Math.max(
-      firstUs,
-      startUs[row] < view.submittedUs[row] ? startUs[row] : view.submittedUs[row],
-    );
-  }
-  return releasesUs;
+  return { firstUs: Math.max(firstUs, viewStartUs), releasesUs };
 }
 
 function longestChain({ view, from, firstEdge }: CommandGraph, weights: Float64Array): number {

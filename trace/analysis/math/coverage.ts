@@ -66,9 +66,17 @@ export class Coverage {
   }
 
   within(fromUs: number, toUs: number): number {
-    if (this.count === 0 || !(fromUs < toUs) || fromUs >= this.endsUs[this.count - 1]) return 0;
-    const beforeUs = this.before(fromUs);
-    return this.before(toUs) - beforeUs;
+    if (this.count === 0 || !(fromUs < toUs)) return 0;
+    const last = this.indexAt(toUs);
+    return last < 0 || this.endsUs[last] <= fromUs ? 0 : this.before(toUs) - this.before(fromUs);
+  }
+
+  /** How much of this time `other` does not cover. */
+  outsideUs(other: Coverage): number {
+    return this.startsUs.reduce(
+      (us, startUs, index) => us - other.within(startUs, this.endsUs[index]),
+      this.totalUs,
+    );
   }
 
   union(other: Coverage): Coverage {

@@ -12,12 +12,18 @@ export function rowsWhere(rows: Int32Array, isWanted: (row: number) => boolean):
   return wanted.subarray(0, count);
 }
 
-/** The rows whose value in an enumeration column is one of `kinds`. */
+/** The rows whose value in an enumeration column is one of `kinds`. Where all are, it is `rows` itself. */
 export function rowsOfKind(rows: Int32Array, column: Uint8Array, ...kinds: number[]): Int32Array {
   const mask = kinds.reduce((bits, kind) => bits | (1 << kind), 0);
-  const wanted = new Int32Array(rows.length);
-  let count = 0;
-  for (let index = 0; index < rows.length; index++) {
+  // Often all or none are wanted, which needs no new array.
+  const takesFirst = (mask >> column[rows[0]]) & 1;
+  let index = 0;
+  while (index < rows.length && ((mask >> column[rows[index]]) & 1) === takesFirst) index++;
+  let count = takesFirst * index;
+  if (index === rows.length) return takesFirst ? rows : rows.subarray(0, 0);
+  const wanted = new Int32Array(count + rows.length - index);
+  wanted.set(rows.subarray(0, count));
+  for (; index < rows.length; index++) {
     if ((mask >> column[rows[index]]) & 1) wanted[count++] = rows[index];
   }
   return wanted.subarray(0, count);

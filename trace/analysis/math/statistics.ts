@@ -45,27 +45,39 @@ export function medianOf(rows: Int32Array, column: Float64Array): number | null 
   return quantile(knownValues(rows, column), 0.5);
 }
 
-/** Hoare's selection: puts the value of that rank in its place, with none smaller after it. */
+/** Quickselect: puts the value of that rank in its place, with none smaller after it. */
 function select(values: Float64Array, rank: number, first: number): void {
   let low = first;
-  let high = values.length - 1;
-  while (low < high) {
+  let end = values.length;
+  while (end - low > 1) {
     // A random pivot keeps the time linear on any input, and has no effect on the result.
-    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
-    let left = low;
-    let right = high;
-    while (left <= right) {
-      while (values[left] < pivot) left++;
-      while (values[right] > pivot) right--;
-      if (left > right) break;
-      const swapped = values[left];
-      values[left++] = values[right];
-      values[right--] = swapped;
+    const pivot = values[low + Math.floor(Math.random() * (end - low))];
+    let split = partition(values, low, end, pivot, false);
+    if (split === low) {
+      split = partition(values, low, end, pivot, true);
+      if (rank < split || split === low) return;
     }
-    if (rank <= right) high = right;
-    else if (rank >= left) low = left;
-    else return;
+    if (rank < split) end = split;
+    else low = split;
   }
+}
+
+/** Moves the values below `pivot` to the front, and returns where the rest begin. It has no branch to mispredict. */
+function partition(
+  values: Float64Array,
+  low: number,
+  end: number,
+  pivot: number,
+  takesEqual: boolean,
+): number {
+  let split = low;
+  for (let index = low; index < end; index++) {
+    const value = values[index];
+    values[index] = values[split];
+    values[split] = value;
+    split += takesEqual ? +(value <= pivot) : +(value < pivot);
+  }
+  return split;
 }
 
 /** The most frequent value of `column` at `rows` other than 0, which is the empty string; else 0. */

@@ -8,7 +8,7 @@ import type { TraceView } from '../view/trace-view.ts';
 export function transfersOf(view: TraceView): Transfers {
   const { kind, bytes, durationUs } = view.trace.commands;
   const [uploads, readbacks, copies] = [CommandKind.upload, CommandKind.readback, CommandKind.copy].map(
-    (wanted) => rowsOfKind(view.commands, kind, wanted),
+    (wanted) => rowsOfKind(view.transfers, kind, wanted),
   );
   const totalsOf = (rows: Int32Array): TransferTotals => ({
     count: rows.length,

@@ -1,8 +1,8 @@
-import { CommandKind, SpanKind } from '../../model/kinds.ts';
+import { SpanKind } from '../../model/kinds.ts';
 import { Coverage } from '../math/coverage.ts';
-import { allRows, rowsOfKind } from '../math/rows.ts';
+import { allRows } from '../math/rows.ts';
 import type { GpuTime, TimeBreakdown } from '../results/time.ts';
-import type { TraceView } from '../view/trace-view.ts';
+import { byKind, type TraceView } from '../view/trace-view.ts';
 
 /** When each kind of thing was going on, within a view. */
 export interface Activity {
@@ -13,17 +13,17 @@ export interface Activity {
   waiting: Coverage;
 }
 
-export function activityOf({ trace, scope, window, commands, compiles, waits }: TraceView): Activity {
+export function activityOf(view: TraceView): Activity {
+  const { trace, scope, window, compiles, waits } = view;
   const cut = scope === null || window === null ? [] : [window.startUs, window.endUs];
   // A command that starts before a time range still keeps the device busy within it.
-  const rows = scope?.axis === 'time' ? allRows(trace.commands.count) : commands;
-  const coverageOf = (...kinds: number[]): Coverage =>
-    Coverage.of(trace.commands, rowsOfKind(rows, trace.commands.kind, ...kinds), ...cut);
-  const { kernel, render, other, copy, clear, upload, readback } = CommandKind;
-  const computing = coverageOf(kernel, render, other);
+  const { work, unclassified, transfers } =
+    scope?.axis === 'time' ? byKind(trace, allRows(trace.commands.count)) : view;
+  const coverageOf = (rows: Int32Array): Coverage => Coverage.of(trace.commands, rows, ...cut);
+  const computing = coverageOf(work).union(coverageOf(unclassified));
   return {
     computing,
-    device: computing.union(coverageOf(copy, clear, upload, readback)),
+    device: computing.union(coverageOf(transfers)),
     compiling: Coverage.of(trace.spans, compiles, ...cut),
     waiting: Coverage.of(trace.spans, waits, ...cut),
   };
@@ -36,19 +36,19 @@ export function gpuTimeOf({ device }: Activity): GpuTime {
 }
 
 export function breakdownOf(
-  { window, commands, trace }: TraceView,
+  { window, commands, transfers, trace }: TraceView,
   activity: Activity,
 ): TimeBreakdown | null {
   if (window === null || window.endUs === window.startUs) return null;
   const { computing, device, compiling, waiting } = activity;
   const wallUs = window.endUs - window.startUs;
-  const withCompiles = device.union(compiling);
-  const withWaitsUs = withCompiles.union(waiting).totalUs;
+  const compilesUs = compiling.outsideUs(device);
+  const blockedUs = compiling.union(waiting).outsideUs(device);
   // Another tool's log without any device work may just not record it.
   const isKnownIdle =
     commands.length === 0 && (trace.commands.count > 0 || trace.info.format === 'queuescope');
   const isTimed = device.count > 0 || isKnownIdle;
-  const hasUntimedTransfers = device === computing && commands.some((row) => trace.commands.bytes[row] > 0);
+  const hasUntimedTransfers = device === computing && transfers.some((row) => trace.commands.bytes[row] > 0);
   const records = (kind: number): boolean =>
     trace.info.format === 'queuescope' || trace.spans.kind.subarray(0, trace.spans.count).includes(kind);
   const atLeastZero = (us: number): number => Math.max(0, us);
@@ -56,8 +56,8 @@ export function breakdownOf(
     wallUs,
     kernelsUs: isTimed ? computing.totalUs : null,
     transfersUs: isTimed && !hasUntimedTransfers ? atLeastZero(device.totalUs - computing.totalUs) : null,
-    compilesUs: records(SpanKind.compile) ? atLeastZero(withCompiles.totalUs - device.totalUs) : null,
-    waitingUs: records(SpanKind.wait) ? atLeastZero(withWaitsUs - withCompiles.totalUs) : null,
-    hostUs: atLeastZero(wallUs - withWaitsUs),
+    compilesUs: records(SpanKind.compile) ? atLeastZero(compilesUs) : null,
+    waitingUs: records(SpanKind.wait) ? atLeastZero(blockedUs - compilesUs) : null,
+    hostUs: atLeastZero(wallUs - device.totalUs - blockedUs),
   };
 }

@@ -29,7 +29,6 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
   const starvedBeforeUs = new Float64Array(commands.count);
   const totalsUs = new Float64Array(causes.length);
   const gapCounts = new Float64Array(causes.length);
-  const partsUs = new Float64Array(causes.length);
   const longest: IdleGap[] = [];
 
   for (let interval = 1; interval < device.count; interval++) {
@@ -43,21 +42,31 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     const compileAfterUs = compiling.within(cutUs, endUs);
     const isBehindBarrier = submittedUs < startUs && (commands.flags[row] & CommandFlag.barrier) !== 0;
 
-    partsUs[HOST] = partsUs[LAUNCH] = partsUs[BARRIER] = partsUs[UNKNOWN] = 0;
-    partsUs[COMPILE] = compileBeforeUs + compileAfterUs;
-    partsUs[SYNC] = blockedUs - compileBeforeUs;
-    partsUs[Number.isNaN(submittedUs) ? UNKNOWN : HOST] = cutUs - startUs - blockedUs;
-    partsUs[isBehindBarrier ? BARRIER : LAUNCH] = endUs - cutUs - compileAfterUs;
-    let main = 0;
-    for (let cause = 0; cause < partsUs.length; cause++) {
-      totalsUs[cause] += partsUs[cause];
-      if (partsUs[cause] > partsUs[main]) main = cause;
-    }
+    const compileUs = compileBeforeUs + compileAfterUs;
+    const syncUs = blockedUs - compileBeforeUs;
+    const beforeUs = cutUs - startUs - blockedUs;
+    const afterUs = endUs - cutUs - compileAfterUs;
+    const causeBefore = Number.isNaN(submittedUs) ? UNKNOWN : HOST;
+    const causeAfter = isBehindBarrier ? BARRIER : LAUNCH;
+    totalsUs[COMPILE] += compileUs;
+    totalsUs[SYNC] += syncUs;
+    totalsUs[causeBefore] += beforeUs;
+    totalsUs[causeAfter] += afterUs;
+    const mostUs = Math.max(compileUs, syncUs, beforeUs, afterUs);
+    const main =
+      mostUs === compileUs
+        ? COMPILE
+        : mostUs === syncUs
+          ? SYNC
+          : mostUs === beforeUs
+            ? causeBefore
+            : causeAfter;
     gapCounts[main]++;
     if (row === NO_ROW) continue;
     const durationUs = endUs - startUs;
-    idleBeforeUs[row] = durationUs - partsUs[COMPILE];
-    starvedBeforeUs[row] = partsUs[HOST] + (submittedUs > startUs - LAUNCH_LATENCY_US ? partsUs[LAUNCH] : 0);
+    idleBeforeUs[row] = durationUs - compileUs;
+    if (submittedUs > startUs - LAUNCH_LATENCY_US)
+      starvedBeforeUs[row] = beforeUs + (isBehindBarrier ? 0 : afterUs);
     if (longest.length === LISTED_GAPS && durationUs <= longest[LISTED_GAPS - 1].durationUs) continue;
     keepIfLong(longest, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
   }

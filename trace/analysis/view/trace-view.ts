@@ -4,8 +4,18 @@ import { allRows, rowsOfKind, rowsWhere } from '../math/rows.ts';
 import type { Scope } from '../results/common.ts';
 import { type CommandTimes, commandTimes } from './command-times.ts';
 
+interface CommandsByKind {
+  kernels: Int32Array;
+  /** Kernels and render passes. */
+  work: Int32Array;
+  /** Copies, clears, uploads and readbacks. */
+  transfers: Int32Array;
+  /** Device work of no stated kind. */
+  unclassified: Int32Array;
+}
+
 /** The part of a trace that is being analysed. Lists of rows ascend. */
-export interface TraceView extends CommandTimes {
+export interface TraceView extends CommandTimes, CommandsByKind {
   trace: Trace;
   scope: Scope | null;
   /** The time that it covers. Null in an untimed log. */
@@ -14,9 +24,6 @@ export interface TraceView extends CommandTimes {
   extent: Scope;
   /** The commands that start in it. */
   commands: Int32Array;
-  kernels: Int32Array;
-  /** Kernels and render passes. */
-  work: Int32Array;
   /** 1 for each row of `trace.commands` that is among `commands`. */
   includes: Uint8Array;
   /** Rows of `trace.spans` that overlap it. */
@@ -28,7 +35,8 @@ export function viewOf(trace: Trace, scope: Scope | null): TraceView {
   const times = commandTimes(trace);
   const commands = commandsIn(trace, scope, times);
   const includes = new Uint8Array(trace.commands.count);
-  for (let index = 0; index < commands.length; index++) includes[commands[index]] = 1;
+  if (scope === null) includes.fill(1);
+  else for (let index = 0; index < commands.length; index++) includes[commands[index]] = 1;
   const window = windowOf(trace, scope, times);
   const { startUs, durationUs, kind, count } = trace.spans;
   const spans = rowsWhere(
@@ -40,8 +48,6 @@ export function viewOf(trace: Trace, scope: Scope | null): TraceView {
   const whole: Scope = isTimed
     ? { axis: 'time', start: window.startUs, end: window.endUs }
     : { axis: 'order', start: 0, end: trace.commands.count };
-  const work = workAmong(trace, commands);
-  const hasRenders = trace.commands.kind.subarray(0, trace.commands.count).includes(CommandKind.render);
   return {
     ...times,
     trace,
@@ -49,16 +55,23 @@ export function viewOf(trace: Trace, scope: Scope | null): TraceView {
     window,
     extent: scope ?? whole,
     commands,
-    kernels: hasRenders ? rowsOfKind(work, trace.commands.kind, CommandKind.kernel) : work,
-    work,
+    ...byKind(trace, commands),
     includes,
     compiles: rowsOfKind(spans, kind, SpanKind.compile),
     waits: rowsOfKind(spans, kind, SpanKind.wait),
   };
 }
 
-export function workAmong({ commands }: Trace, rows: Int32Array): Int32Array {
-  return rowsOfKind(rows, commands.kind, CommandKind.kernel, CommandKind.render);
+export function byKind({ commands: { kind } }: Trace, rows: Int32Array): CommandsByKind {
+  const { kernel, render, other, copy, clear, upload, readback } = CommandKind;
+  const rest = rowsOfKind(rows, kind, render, other, copy, clear, upload, readback);
+  const kernels = rowsOfKind(rows, kind, kernel);
+  return {
+    kernels,
+    work: rowsOfKind(rest, kind, render).length === 0 ? kernels : rowsOfKind(rows, kind, kernel, render),
+    transfers: rowsOfKind(rest, kind, copy, clear, upload, readback),
+    unclassified: rowsOfKind(rest, kind, other),
+  };
 }
 
 /** Events without a time cannot be placed, so they are in every view. */

@@ -1,6 +1,7 @@
 import { plural } from '../../../format/plural.ts';
 import { formatCount } from '../../../format/units.ts';
 import { Avoidable, CommandKind, NO_ROW } from '../../../model/kinds.ts';
+import type { CommandGraph } from '../../graph/command-graph.ts';
 import { commandName, resourceName } from '../../graph/links.ts';
 import { orderingOf } from '../../graph/ordering.ts';
 import { allRows, groupRows, rowsOfKind, rowsWhere } from '../../math/rows.ts';
@@ -36,15 +37,15 @@ export function falseDependency(facts: Facts): Fault[] {
   const isKernel = (row: number): boolean =>
     commands.kind[row] === CommandKind.kernel && view.includes[row] === 1;
   const avoidable = rowsOfKind(allRows(edges.count), edges.avoidable, ...causes.map(({ why }) => why));
+  const avoidableCount = analysis.dependencies.avoidable.reduce((sum, { edges: count }) => sum + count, 0);
   return causes.flatMap(({ why, problem, fix }) => {
     const culprits = rowsWhere(
       avoidable,
       (edge) => edges.avoidable[edge] === why && isKernel(edges.from[edge]) && isKernel(edges.to[edge]),
     );
     if (culprits.length < LEAST_EDGES) return [];
-    const from = graph.from.slice();
-    for (const edge of culprits) from[edge] = graph.trueFrom[edge];
-    const shortened = orderingOf(graph, from).depth;
+    const shortened =
+      culprits.length === avoidableCount ? withoutAvoidable.minimum + 1 : depthWithout(graph, culprits);
     if (shortened > longestAllowed) return [];
 
     const [worst] = groupRows(culprits, edges.resource, trace.resources.count).sort(
@@ -77,4 +78,10 @@ export function falseDependency(facts: Facts): Fault[] {
         why === Avoidable.neverWritten ? (shaderSource ?? blamed.source) : (blamed.source ?? shaderSource),
     };
   });
+}
+
+function depthWithout(graph: CommandGraph, avoidableEdges: Int32Array): number {
+  const from = graph.from.slice();
+  for (const edge of avoidableEdges) from[edge] = graph.trueFrom[edge];
+  return orderingOf(graph, from).depth;
 }

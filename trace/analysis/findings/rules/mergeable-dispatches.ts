@@ -2,7 +2,7 @@ import { plural } from '../../../format/plural.ts';
 import { formatCount, formatDuration } from '../../../format/units.ts';
 import { Avoidable, CommandKind } from '../../../model/kinds.ts';
 import { commandName } from '../../graph/links.ts';
-import { groupRows, rowsWhere } from '../../math/rows.ts';
+import { groupRows, rowsOfKind, rowsWhere } from '../../math/rows.ts';
 import { medianOf } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault, shaderSourceOf } from '../rule.ts';
 import { withoutRecordingUs } from '../savings.ts';
@@ -49,45 +49,59 @@ export function mergeableDispatches(facts: Facts): Fault[] {
 
 /** The dispatches that could merge, and how many they would become. */
 function independentRuns(facts: Facts): { rows: Int32Array; runCount: number } {
-  const { trace, view } = facts;
+  const { count: commandCount } = facts.trace.commands;
+  // By row: its stage as a bit, and that with the stages that it depends on.
+  const stages = new Uint8Array(commandCount);
+  const stagesBehind = new Uint8Array(commandCount);
+  const isMergeable = new Uint8Array(commandCount);
+  let runCount = 0;
+  const markRuns = (independent: Int32Array): void => {
+    for (let stage = 1; stage <= ALL_STAGES; stage *= 2) {
+      const run = rowsWhere(independent, (row) => stages[row] === stage);
+      if (run.length < SHORTEST_RUN) continue;
+      for (const row of run) isMergeable[row] = 1;
+      runCount++;
+    }
+  };
+  for (const stretch of stretchesOfSmallKernels(facts, stages)) {
+    let start = 0;
+    for (let end = 0; end < stretch.length; end++) {
+      const row = stretch[end];
+      stagesBehind[row] = stagesBefore(facts, row, stretch[start], stagesBehind);
+      if (stagesBehind[row] & stages[row]) {
+        if (end - start >= SHORTEST_RUN) markRuns(stretch.subarray(start, end));
+        start = end;
+        stagesBehind[row] = 0;
+      }
+      stagesBehind[row] |= stages[row];
+    }
+    markRuns(stretch.subarray(start));
+  }
+  return { rows: rowsOfKind(facts.view.kernels, isMergeable, 1), runCount };
+}
+
+/** Long stretches of small dispatches, of a few kernels and with no drain among them. Fills in `stages`. */
+function stretchesOfSmallKernels({ trace, view, drains }: Facts, stages: Uint8Array): Int32Array[] {
   const { kernels } = view;
   const { name, program, groupsX, groupsY, groupsZ } = trace.commands;
   const followsDrain = new Uint8Array(trace.commands.count);
-  for (const { nextWork } of facts.drains) followsDrain[view.work[nextWork]] = 1;
-  // By row, within the present stretch: its stage as a bit, and that with the stages that it depends on.
-  const ownStage = new Uint8Array(trace.commands.count);
-  const stagesBehind = new Uint8Array(trace.commands.count);
-  const stageRows = new Int32Array(MOST_STAGES);
-  const rows = new Int32Array(kernels.length);
-  let count = 0;
-  let runCount = 0;
+  for (const { nextWork } of drains) followsDrain[view.work[nextWork]] = 1;
+  const firstOfStage = new Int32Array(MOST_STAGES);
+  const stretches: Int32Array[] = [];
   for (let start = 0, end = 0; start < kernels.length; start = end = Math.max(end, start + 1)) {
-    let stageCount = 0;
-    for (; end < kernels.length && (end === start || followsDrain[kernels[end]] === 0); end++) {
+    for (let stageCount = 0; end < kernels.length && (end === start || !followsDrain[kernels[end]]); end++) {
       const row = kernels[end];
       const workgroups = groupsX[row] * (groupsY[row] || 1) * (groupsZ[row] || 1);
       let stage = 0;
-      while (
-        stage < stageCount &&
-        (name[stageRows[stage]] !== name[row] || program[stageRows[stage]] !== program[row])
-      )
-        stage++;
+      for (; stage < stageCount; stage++)
+        if (name[firstOfStage[stage]] === name[row] && program[firstOfStage[stage]] === program[row]) break;
       if (workgroups === 0 || workgroups > FEW_WORKGROUPS || stage === MOST_STAGES) break;
-      const behind = stagesBefore(facts, row, kernels[start], stagesBehind);
-      if (behind & (1 << stage)) break;
-      if (stage === stageCount) stageRows[stageCount++] = row;
-      ownStage[row] = 1 << stage;
-      stagesBehind[row] = behind | ownStage[row];
+      if (stage === stageCount) firstOfStage[stageCount++] = row;
+      stages[row] = 1 << stage;
     }
-    for (let stage = 0; end - start >= SHORTEST_RUN && stage < stageCount; stage++) {
-      const run = rowsWhere(kernels.subarray(start, end), (row) => ownStage[row] === 1 << stage);
-      if (run.length < SHORTEST_RUN) continue;
-      rows.set(run, count);
-      count += run.length;
-      runCount++;
-    }
+    if (end - start >= SHORTEST_RUN) stretches.push(kernels.subarray(start, end));
   }
-  return { rows: rows.subarray(0, count).sort(), runCount };
+  return stretches;
 }
 
 /**
