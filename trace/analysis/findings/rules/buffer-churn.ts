@@ -11,6 +11,8 @@ const LEAST_BUFFERS = 16;
 /** A staging buffer for each run of a model is too little to mention, unless it takes this share of the time. */
 const LEAST_PER_COMMAND = 0.2;
 const LEAST_SHARE = 0.03;
+/** Clearing and freeing a buffer are not timed, and are taken to cost as much as creating it. */
+const LIFE_PER_CREATION = 2;
 
 export function bufferChurn(facts: Facts): Fault[] {
   const { trace, view, memory } = facts;
@@ -38,7 +40,8 @@ export function bufferChurn(facts: Facts): Fault[] {
   const creatingUs = poolable.length * (createUs ?? 0);
   // A new buffer cannot be used through an old bind group.
   const rebinds = cachesHolding(facts, 'bindGroups')[0]?.coldMisses ?? new Int32Array(0);
-  const costUs = creatingUs + Math.min(rebinds.length, poolable.length) * costEachUs(rebinds);
+  const costUs =
+    creatingUs * LIFE_PER_CREATION + Math.min(rebinds.length, poolable.length) * costEachUs(rebinds);
   const blamed = blame(trace, 'allocations', poolable);
   const isRare = poolable.length < view.work.length * LEAST_PER_COMMAND;
   if (isRare && creatingUs < runTimeUs(facts) * LEAST_SHARE) return [];
@@ -49,7 +52,7 @@ export function bufferChurn(facts: Facts): Fault[] {
       message: `${plural(poolable.length, noun)} were created after one of the same size had been destroyed.`,
       evidence: [
         ...(createUs === null ? [] : [`One typically takes ${formatDuration(createUs)} to create.`]),
-        `The runtime also has to free their ${formatBytes(sumOf(poolable, deltaBytes))}, and to clear what is not filled before use. That is not timed, so it is in no estimate.`,
+        `The runtime also has to free their ${formatBytes(sumOf(poolable, deltaBytes))}, and to clear what is not filled before use. That is not timed${createUs === null ? '' : ', and is modelled as costing as much again'}.`,
       ],
       fix: `Create the ${noun}s once and reuse them, or keep a pool by size and usage.`,
       costUs: createUs === null ? null : hostSavingUs(facts, costUs),
