@@ -33,11 +33,14 @@ export async function run(workload: Workload): Promise<void> {
   closeDialog();
 }
 
-/** Runs the editor's text if the editor is open, else the current workload again, else asks what to run. */
+/** Runs the first that applies: the form in focus, the editor's text, the current workload. Else it asks what to run. */
 export async function runWhatIsShown(): Promise<void> {
+  const form = document.activeElement?.closest<HTMLFormElement>('.run-form');
+  if (form) return form.requestSubmit();
   const text = useDraft.getState();
   const previous = useSession.getState().session?.current?.request;
-  if (useUi.getState().editor && text !== null) await run({ kind: 'draft', text });
+  const isDraftShown = useUi.getState().editor !== null || previous?.workload.kind === 'draft';
+  if (isDraftShown && text !== null) await run({ kind: 'draft', text });
   else if (previous) await start(previous);
   else showDialog({ kind: 'run' });
 }

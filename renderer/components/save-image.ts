@@ -30,10 +30,19 @@ const carriedStyles = [
   'font-family',
   'font-size',
   'font-weight',
+  'font-variant',
   'text-anchor',
   'dominant-baseline',
   'paint-order',
 ];
+
+/** Nor does it see the page's font, in which its labels were measured. */
+async function fontStyle(): Promise<SVGStyleElement> {
+  const font = await import('@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?inline');
+  const style = document.createElementNS('http://www.w3.org/2000/svg', 'style');
+  style.textContent = `@font-face { font-family: Inter; font-weight: 100 900; src: url(${font.default}); }`;
+  return style;
+}
 
 async function imageOf(svg: SVGSVGElement, width: number, height: number): Promise<HTMLImageElement> {
   const copy = svg.cloneNode(true) as SVGSVGElement;
@@ -42,6 +51,7 @@ async function imageOf(svg: SVGSVGElement, width: number, height: number): Promi
     const style = getComputedStyle(element);
     for (const name of carriedStyles) copies[index].style.setProperty(name, style.getPropertyValue(name));
   }
+  copy.append(await fontStyle());
   copy.removeAttribute('style');
   copy.setAttribute('width', String(width));
   copy.setAttribute('height', String(height));

@@ -38,6 +38,8 @@ export async function* pullRecording(runId: number): AsyncGenerator<Pulled> {
       offset += bytes.length;
       // The host reads the next piece while the worker stores this one.
       if (!done) next = read(offset, offset < totalBytes ? 0 : FRAME_MS);
+      // A quiet run would otherwise be indexed and analysed again for nothing.
+      if (bytes.length === 0 && !done) continue;
       const update = await ingest.push(transfer(bytes, [bytes.buffer]), done);
       yield { trace: receiver.unpack(update), fraction: Math.min(1, offset / totalBytes || 0), done };
     }

@@ -7,7 +7,7 @@ export const kernelPalette = [
   // Hues after Okabe and Ito's set, with lightnesses that keep every pair apart in each kind of colour blindness.
   '#548ce0', '#dea442', '#4dc6a6', '#a47497', '#9cdfed', '#d06949', '#f4d16d', '#b4aafc',
   // For runs with more kernels: the colours that lie furthest from those and from each other, in each kind too.
-  '#44912e', '#d37bb2', '#18a7d3', '#bdc886', '#dea7d3', '#709c7b', '#18e9bd', '#a7a770',
+  '#d57ab2', '#349657', '#b29618', '#b2d5a4', '#7aa4d5', '#e3abce', '#739d81', '#abab7a',
 ] as const;
 
 /** Greyed, so that host work recedes behind device work. */

@@ -42,6 +42,10 @@ const keyPartColumns: Column<KeyPart>[] = [
   { title: 'Such as', value: (part) => part.examples.join(', ') },
 ];
 
+function revealFirst({ firstEvent }: { firstEvent: number }): void {
+  reveal({ table: 'cacheEvents', row: firstEvent });
+}
+
 function capacityFigure({ capacity, inferredCapacity, policy }: CacheStats): Omit<FigureProps, 'label'> {
   if (policy === 'none')
     return {
@@ -125,6 +129,7 @@ export function CachesView({ analysis: { caches } }: ViewProps): ReactElement {
           rows={cache.byThread}
           columns={threadColumns}
           keyOf={(row) => `${row.track}`}
+          onSelect={revealFirst}
         />
         <DataTable
           title="What varies between misses"
@@ -145,7 +150,7 @@ export function CachesView({ analysis: { caches } }: ViewProps): ReactElement {
         rows={cache.byKey}
         columns={keyColumns}
         keyOf={(row) => row.key}
-        onSelect={(row) => reveal({ table: 'cacheEvents', row: row.firstEvent })}
+        onSelect={revealFirst}
       />
     </div>
   );

@@ -120,11 +120,15 @@ const findingChangeColumns: Column<FindingChange>[] = [
   verdictColumn(({ status }) => status),
 ];
 
-function Tables({
-  comparison: { figures, kernels, caches, findings },
-}: {
-  comparison: Comparison;
-}): ReactElement {
+/** A part of a run has smaller totals than the whole, and is none the better for it. */
+function withoutVerdictOnTotal(figure: FigureChange): FigureChange {
+  const isTotal = figure.id !== 'step-time' && figure.id !== 'hit-rate';
+  return isTotal ? { ...figure, verdict: 'unknown' } : figure;
+}
+
+function Tables({ comparison, areWhole }: { comparison: Comparison; areWhole: boolean }): ReactElement {
+  const { kernels, caches, findings } = comparison;
+  const figures = areWhole ? comparison.figures : comparison.figures.map(withoutVerdictOnTotal);
   const findingChanges: FindingChange[] = [
     ...findings.added.map((finding) => ({ ...finding, status: 'new' as const })),
     ...findings.gone.map((finding) => ({ ...finding, status: 'gone' as const })),
@@ -199,12 +203,11 @@ export function CompareView(): ReactElement {
       </EmptyState>
     );
   }
-  const warnings = [
-    ...Object.entries(shortfalls)
-      .filter(([, shortfall]) => shortfall !== null)
-      .map(([side, shortfall]) => `“${side}” ${shortfall}, so its totals are not those of a whole run.`),
-    ...(comparison?.warnings ?? []),
-  ];
+  const partialSides = Object.entries(shortfalls).flatMap(([side, shortfall]) =>
+    shortfall === null ? [] : `“${side}” ${shortfall}`,
+  );
+  const warnings = [...(comparison?.warnings ?? [])];
+  if (partialSides.length > 0) warnings.unshift(`${partialSides.join(' and ')}, so totals get no verdict.`);
   return (
     <>
       <div className="view-bar">
@@ -222,7 +225,7 @@ export function CompareView(): ReactElement {
       {warnings.map((warning) => (
         <Notice key={warning} tone="warning" text={warning} />
       ))}
-      {comparison && <Tables comparison={comparison} />}
+      {comparison && <Tables comparison={comparison} areWhole={partialSides.length === 0} />}
     </>
   );
 }

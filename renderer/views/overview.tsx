@@ -45,16 +45,16 @@ function TopKernels({ kernels }: { kernels: Kernels }): ReactElement {
 }
 
 export function Overview({ analysis }: ViewProps): ReactElement {
-  const { info, time, findings, steps, commandCount } = analysis;
+  const { info, time, kernels, findings, steps, commandCount } = analysis;
   // A log that can never have a topic gives its room to what it has. Its own tab says why it is empty.
   const shows = (topic: Topic): boolean => info.format === 'queuescope' || hasData(topic, analysis);
   return (
     <div className="overview">
-      {time && commandCount > 0 && <TimeBar time={time} />}
+      {time && commandCount > 0 && <TimeBar time={time} hasOtherWork={kernels.otherWorkCount > 0} />}
       <div className="overview-cards">
         {shows('barriers') && <BarrierChart analysis={analysis} isBrief />}
         {shows('caches') && <HitRateChart caches={analysis.caches} />}
-        <TopKernels kernels={analysis.kernels} />
+        <TopKernels kernels={kernels} />
         <IdleChart analysis={analysis} />
         {steps && <StepChart steps={steps} />}
         {findings.length > 0 && (

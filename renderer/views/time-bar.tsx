@@ -15,11 +15,17 @@ const timeParts = [
 
 const heading = { title: 'Where the time went', basis: 'measured' } as const;
 
-export function TimeBar({ time }: { time: TimeBreakdown }): ReactElement {
+interface Props {
+  time: TimeBreakdown;
+  /** Render passes and unclassified device work, whose time counts with the kernels'. */
+  hasOtherWork: boolean;
+}
+
+export function TimeBar({ time, hasOtherWork }: Props): ReactElement {
   const frame = useRef<HTMLDivElement>(null);
   const percentOf = (timeUs: number | null): number => 100 * (shareOf(timeUs, time.wallUs) ?? 0);
   const parts = timeParts.map(([key, label, colour], index) => ({
-    label,
+    label: hasOtherWork && key === 'kernelsUs' ? 'kernels and passes' : label,
     colour,
     value: formatPercent(shareOf(time[key], time.wallUs)),
     timeUs: time[key],

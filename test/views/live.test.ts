@@ -150,6 +150,7 @@ test('a run outlasts a reload, and gives way to the next run and to a file', asy
   await expectText(await showTab(page, 'Compare')).toMatch(
     /previous run.*“Before” was stopped.*“After” is still going/,
   );
+  await expectRows(page, 'Whole runs').toContainEqual(['Kernels run', '5', '5', '0%', 'unknown']);
 
   await page.keyboard.press('Control+o');
   await openByPath(page, writeSample());
@@ -199,7 +200,8 @@ test('a script that throws shows its error and output, and runs again when it is
   );
   const { page } = await openPage();
   await page.getByLabel('Run again whenever the script is saved').check();
-  await runScript(page, script);
+  await page.getByLabel('Script or URL').fill(script);
+  await page.keyboard.press('Control+Enter');
   await expectText(runStatus(page)).toBe('Failed');
   await expectText(page.locator('.notice.danger')).toContain('no tripling today');
   await expectText(page.getByRole('tabpanel', { name: 'Output' })).toContain('double gave 32');
@@ -231,7 +233,8 @@ test('the editor marks an error at its line, and keeps the previous run to compa
 
   await typeInEditor(page, workload.replace("'triple', 3, 3", "'halve', 0.5, 2"));
   await region(page, 'Workload editor').getByLabel('Timing').selectOption('Off');
-  await page.keyboard.press('Control+Enter');
+  await button(page, 'Close the editor').click();
+  await button(page, 'Run again').click();
   await expectText(headline(page, 'Kernels')).toBe('Kernels measured 7');
   await showTab(page, 'Compare');
   await expectRows(page, 'Kernels').toContainEqual(expect.arrayContaining(['halve', 'added']));

@@ -102,6 +102,9 @@ test('the barrier, cache and memory tabs give their figures and lead to events',
   await expectRows(page, 'By thread').toEqual([[expect.stringContaining('Main'), '9', '1', '90%']]);
   await table(page, 'By key').getByText('only').click();
   await expectText(region(inspector, 'Cache event')).toContain('Cache groups Result miss Cost 30 µs');
+  await table(page, 'Caches').getByText('pipelines').click();
+  await table(page, 'By thread').getByText('Main').click();
+  await expectText(region(inspector, 'Cache event')).toContain('Cache pipelines');
 
   await showTab(page, 'Memory');
   await expectText(figure(page, 'In use at the end')).toContain('1 MiB');
