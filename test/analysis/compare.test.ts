@@ -40,6 +40,24 @@ test('a software adapter drifts more than a GPU', () => {
   expect(statuses(compare(run({ a: 100 }, software), run({ a: 130 }, software)))).toEqual({ a: 'noise' });
 });
 
+test('steps that lose time slices on a software adapter are noise, and steps that all slow down are not', () => {
+  const stepping = (lengthUs: (step: number) => number) => {
+    let atUs = 0;
+    const lines = repeat(60, (step) => `kernel a ${(atUs += lengthUs(step))}+50`);
+    return analyze(sketch(lines, { adapter: { name: 'SwiftShader', backend: 'vulkan', software: true } }));
+  };
+  const verdictAfter = (lengthUs) =>
+    verdictOf(
+      compare(
+        stepping(() => 300),
+        stepping(lengthUs),
+      ),
+      'step-time',
+    );
+  expect(verdictAfter((step) => (step % 5 < 2 ? 300 : 4000))).toBe('noise');
+  expect(verdictAfter(() => 900)).toBe('worse');
+});
+
 test('a shift that is small beside the spread is noise', () => {
   const wide = (shiftUs: number) =>
     analyze(sketch(repeat(9, (index) => `kernel a ?+${shiftUs + index * 50}`)));

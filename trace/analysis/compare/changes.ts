@@ -11,8 +11,12 @@ const ENOUGH_RUNS_FOR_A_TAIL = 40;
 const STANDARD_ERRORS = 3;
 const TIMER_STEP_US = 1;
 
-export function driftOf(...runs: Analysis[]): number {
-  const isOnCpu = runs.some(({ info }) => info.adapter?.software === true || info.runtime === 'cpu');
+/** Such work shares its cores with everything else on the machine. */
+export function ranOnCpu({ info }: Analysis): boolean {
+  return info.adapter?.software === true || info.runtime === 'cpu';
+}
+
+export function driftOf(isOnCpu: boolean): number {
   return isOnCpu ? DRIFT_ON_A_CPU : DRIFT_ON_A_GPU;
 }
 
@@ -63,13 +67,17 @@ const statusByVerdict = {
   unknown: 'unknown',
 } as const;
 
-function kernelChange(before: KernelStats, after: KernelStats, drift: number): KernelChange {
+function kernelChange(before: KernelStats, after: KernelStats, isOnCpu: boolean): KernelChange {
+  const drift = driftOf(isOnCpu);
   const allowed = Math.min(before.timedCount, after.timedCount) < ENOUGH_RUNS ? drift * 2 : drift;
   const errorUs = STANDARD_ERRORS * Math.hypot(standardErrorUs(before), standardErrorUs(after));
-  const medianUs = timeChange(before.medianUs, after.medianUs, allowed, errorUs);
+  // Other programs stretch many runs on a CPU, but seldom the quickest.
+  const quickHeld =
+    isOnCpu && isWithinNoise(timeChange(before.lowerQuartileUs, after.lowerQuartileUs, allowed));
+  const medianUs = timeChange(before.medianUs, after.medianUs, allowed, quickHeld ? Infinity : errorUs);
   // One name can cover several sizes, whose largest the median does not see. On a CPU that tail is the scheduler's.
   const hasTailMoved =
-    drift === DRIFT_ON_A_GPU &&
+    !isOnCpu &&
     Math.min(before.timedCount, after.timedCount) >= ENOUGH_RUNS_FOR_A_TAIL &&
     !isWithinNoise(timeChange(before.p95Us, after.p95Us, allowed * 2, errorUs));
   const isUnchanged = isWithinNoise(medianUs) && !hasTailMoved && before.count === after.count;
@@ -96,12 +104,12 @@ export function isRealChange({ status, count }: KernelChange): boolean {
   return status === 'slower' || status === 'faster' || count.verdict === 'changed';
 }
 
-export function kernelChanges(before: KernelStats[], after: KernelStats[], drift: number): KernelChange[] {
+export function kernelChanges(before: KernelStats[], after: KernelStats[], isOnCpu: boolean): KernelChange[] {
   const unmatched = new Map(after.map((kernel) => [kernel.name, kernel]));
   const changes = before.map((kernel) => {
     const match = unmatched.get(kernel.name);
     unmatched.delete(kernel.name);
-    return match === undefined ? loneKernel(kernel, null, kernel.name) : kernelChange(kernel, match, drift);
+    return match === undefined ? loneKernel(kernel, null, kernel.name) : kernelChange(kernel, match, isOnCpu);
   });
   for (const kernel of unmatched.values()) changes.push(loneKernel(null, kernel, kernel.name));
   const effectUs = ({ timeUs }: KernelChange): number => Math.abs((timeUs.new ?? 0) - (timeUs.old ?? 0));

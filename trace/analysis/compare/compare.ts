@@ -1,27 +1,43 @@
 import type { Analysis } from '../results/analysis.ts';
 import type { Comparison, FigureChange } from '../results/comparison.ts';
 import type { Finding } from '../results/findings.ts';
-import { changeOf, driftOf, isRealChange, isWithinNoise, kernelChanges, timeChange } from './changes.ts';
+import {
+  changeOf,
+  driftOf,
+  isRealChange,
+  isWithinNoise,
+  kernelChanges,
+  ranOnCpu,
+  timeChange,
+} from './changes.ts';
 import { figures } from './figures.ts';
 
-/** Idle or compile time that moves by less than this share of the run is not worth a verdict. */
+/** Wall or compile time that moves by less than this share of the run is not worth a verdict. */
 const NEGLIGIBLE_SHARE = 0.05;
 
 export function compare(before: Analysis, after: Analysis): Comparison {
-  const drift = driftOf(before, after);
-  const kernels = kernelChanges(before.kernels.byName, after.kernels.byName, drift);
-  const negligibleUs = Math.min(before.time?.wallUs ?? 0, after.time?.wallUs ?? 0) * NEGLIGIBLE_SHARE;
+  const isOnCpu = ranOnCpu(before) || ranOnCpu(after);
+  const drift = driftOf(isOnCpu);
+  const kernels = kernelChanges(before.kernels.byName, after.kernels.byName, isOnCpu);
+  const runUs = Math.min(before.time?.wallUs ?? 0, after.time?.wallUs ?? 0);
   // A total that moves while no kernel does has moved by a few outliers.
   const kernelsHeld = kernels.every(
     (kernel) => !isRealChange(kernel) && isWithinNoise(kernel.medianUs) && isWithinNoise(kernel.timeUs),
   );
+  const noiseFloorsUs: Record<string, number> = {
+    'wall-time': runUs * NEGLIGIBLE_SHARE,
+    'compile-time': runUs * NEGLIGIBLE_SHARE,
+    // Any part of a run's drift can fall between the commands.
+    'idle-time': (runUs * drift) / 2,
+    // On a busy CPU the median jumps between the steps that lost a time slice and those that did not.
+    'step-time': isOnCpu ? Math.max(before.steps?.spreadUs ?? 0, after.steps?.spreadUs ?? 0) : 0,
+  };
   return {
     figures: figures.map(({ id, label, unit, prefers, includesHost, read }): FigureChange => {
       const [old, current] = [read(before), read(after)];
       if (unit !== 'us') return { id, label, unit, ...changeOf(old, current, prefers) };
       const allowed = includesHost ? drift * 2 : kernelsHeld ? Infinity : drift;
-      const floorUs = includesHost && id !== 'step-time' ? negligibleUs : 0;
-      return { id, label, unit, ...timeChange(old, current, allowed, floorUs) };
+      return { id, label, unit, ...timeChange(old, current, allowed, noiseFloorsUs[id]) };
     }),
     kernels,
     caches: [...new Set([...before.caches, ...after.caches].map(({ name }) => name))].map((name) => {

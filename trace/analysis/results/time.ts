@@ -67,5 +67,7 @@ export interface Steps {
   /** Of the steps after warm-up. */
   medianUs: number | null;
   p95Us: number | null;
+  /** From the lower quartile to the upper. */
+  spreadUs: number | null;
   medianCommands: number;
 }

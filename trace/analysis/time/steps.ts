@@ -26,6 +26,7 @@ export function findSteps(trace: Trace, times: CommandTimes = commandTimes(trace
     warmUpUs: timeBoundsUs && timeBoundsUs[warmUpCount] - timeBoundsUs[0],
     medianUs: quantile(steadyUs, 0.5),
     p95Us: quantile(steadyUs, 0.95),
+    spreadUs: timeBoundsUs && (quantile(steadyUs, 0.75) ?? 0) - (quantile(steadyUs, 0.25) ?? 0),
     medianCommands: Math.round(quantile(lengthsOf(commandBounds.subarray(warmUpCount)), 0.5) ?? 0),
   };
 }

@@ -8,6 +8,13 @@ const LEAST_MISSES = 10;
 /** Of the cache's lookups, or of the run's time. */
 const LEAST_SHARE = 0.1;
 
+/** What sets the capacity of the caches that a program does not make itself. */
+const settings = new Map([
+  ['oneDNN primitives', 'ONEDNN_PRIMITIVE_CACHE_CAPACITY'],
+  ['pipelines', 'pipelineCacheCapacity'],
+  ['bind groups', 'bindGroupCacheCapacity'],
+]);
+
 export function cacheThrash(facts: Facts): Fault[] {
   const { trace } = facts;
   return facts.caches.flatMap(({ stats, lookups, repeatMisses }) => {
@@ -25,7 +32,7 @@ export function cacheThrash(facts: Facts): Fault[] {
     const isCostly = capacityMissCostUs !== null && capacityMissCostUs >= runTimeUs(facts) * LEAST_SHARE;
     if (capacityMisses < lookups.length * LEAST_SHARE && !isCostly) return [];
     const enough = capacity === null || capacityFor99 > capacity ? capacityFor99 : capacity * 2;
-    const setting = trace.info.format === 'onednn' ? ' (ONEDNN_PRIMITIVE_CACHE_CAPACITY)' : '';
+    const setting = settings.get(name);
     const isEstimate = stats.whatIf === 'estimate';
     return {
       title: 'A cache is too small',
@@ -36,7 +43,7 @@ export function cacheThrash(facts: Facts): Fault[] {
         ...(capacityMissCostUs === null ? [] : [`Those misses took ${formatDuration(capacityMissCostUs)}.`]),
         ...keyEvidence(stats.varyingKeyParts),
       ],
-      fix: `Raise its capacity${setting} to ${isEstimate ? 'at least ' : ''}${formatCount(enough)}, or use fewer distinct keys.`,
+      fix: `Raise its capacity${setting ? ` (${setting})` : ''} to ${isEstimate ? 'at least ' : ''}${formatCount(enough)}, or use fewer distinct keys.`,
       costUs: trace.info.runtime === 'cpu' ? capacityMissCostUs : hostSavingUs(facts, capacityMissCostUs),
       ...blame(trace, 'cacheEvents', repeatMisses),
     };

@@ -30,7 +30,7 @@ export function mergeableDispatches(facts: Facts): Fault[] {
     (a, b) => b.length - a.length,
   );
   const evidence = [
-    `${plural(commonest.length, 'is', 'are')} of ${commandName(trace, commonest[0])}, each with at most ${FEW_WORKGROUPS} workgroups.`,
+    `${commandName(trace, commonest[0])} makes ${formatCount(commonest.length)} of them, each of at most ${FEW_WORKGROUPS} workgroups.`,
   ];
   if (typicalUs !== null) evidence.push(`One typically runs for ${formatDuration(typicalUs)}.`);
   const blamed = blame(trace, 'commands', rows);
