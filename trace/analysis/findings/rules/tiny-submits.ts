@@ -3,7 +3,7 @@ import { formatDuration } from '../../../format/units.ts';
 import { CommandKind, NO_ROW, SyncKind } from '../../../model/kinds.ts';
 import { medianOf, quantile } from '../../math/statistics.ts';
 import { blame, type Facts, type Fault, PACED_US } from '../rule.ts';
-import { totalUs } from '../savings.ts';
+import { totalUs, withoutRecordingUs } from '../savings.ts';
 
 const LEAST_SUBMITS = 24;
 /** Two or three submits a frame are its stages. */
@@ -38,7 +38,9 @@ export function tinySubmits(facts: Facts): Fault[] {
   const spans = Int32Array.from(submits, ({ span }) => span);
   const hostUs = totalUs(
     facts,
-    valuesOf(({ span }) => (trace.spans.durationUs[span] || 0) + ENCODER_US),
+    valuesOf(
+      ({ span }) => withoutRecordingUs(facts, trace.spans.durationUs[span] || 0, { submits: 1 }) + ENCODER_US,
+    ),
   );
   const idleUs =
     idle &&
