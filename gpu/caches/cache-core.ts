@@ -106,7 +106,7 @@ export class CacheCore<V> implements CacheStore<V> {
     return this.add(key, { value, bufferIds: NO_BUFFERS, startUs, costUs, location });
   }
 
-  giveBack(lease: Lease<V>): void {
+  giveBack(lease: Lease<V>, timeUs?: number): void {
     const entry = lease as Entry<V>;
     if (!entry?.isOut || this.buckets.get(entry.key) !== entry.bucket) throw notOutError(this.name);
     entry.isOut = false;
@@ -116,7 +116,7 @@ export class CacheCore<V> implements CacheStore<V> {
     if (place === idle.length) idle.push(entry);
     else idle.splice(place, 0, entry);
     this.linkAsNewest(entry);
-    this.record(entry, CacheEventKind.return);
+    this.record(entry, CacheEventKind.return, timeUs);
   }
 
   /** For an entry whose user will never give it back. */
@@ -187,8 +187,8 @@ export class CacheCore<V> implements CacheStore<V> {
     this.letGo(entry);
   }
 
-  private record({ bucket }: Entry<V>, kind: KindOf<typeof CacheEventKind>): void {
-    this.log.cacheEvent(bucket, kind, this.log.nowUs(), NaN, '');
+  private record({ bucket }: Entry<V>, kind: KindOf<typeof CacheEventKind>, timeUs = this.log.nowUs()): void {
+    this.log.cacheEvent(bucket, kind, timeUs, NaN, '');
   }
 
   private linkAsNewest(entry: Entry<V>): void {

@@ -58,7 +58,7 @@ function addValue(request: Request, kernel: Kernel, binding: KernelBinding, valu
         `Only a uniform of 1 to ${LARGEST_VALUE_BYTES} bytes can be given by value.`,
     );
   }
-  request.addOperand(BY_VALUE, binding.access, value);
+  request.addOperand(BY_VALUE, value);
 }
 
 function addBuffer(request: Request, kernel: Kernel, binding: KernelBinding, buffer: EngineBuffer): void {
@@ -78,5 +78,5 @@ function addBuffer(request: Request, kernel: Kernel, binding: KernelBinding, buf
       );
     }
   }
-  request.addOperand(buffer.id, binding.access);
+  request.addOperand(buffer.id);
 }

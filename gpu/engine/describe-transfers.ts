@@ -1,7 +1,6 @@
 import { isAnyArrayBuffer } from 'node:util/types';
 import { CommandKind } from '../../trace/model/kinds.ts';
 import { UserError } from '../../trace/model/user-error.ts';
-import { Access } from '../../trace/rules/hazards.ts';
 import { checkOptions } from './check-options.ts';
 import type { CopyOptions, EngineBuffer, HostData, RangeOptions } from './handles.ts';
 import { BY_VALUE, type Request } from './request.ts';
@@ -22,8 +21,8 @@ export function describeUpload(
   begin(request, CommandKind.upload, 'upload', target);
   request.bytes = checkWrittenRange('write', target, offset, data.byteLength);
   request.targetOffset = offset;
-  request.addOperand(BY_VALUE, Access.read, ArrayBuffer.isView(data) ? data : bytesOf(data));
-  request.addOperand(target.id, Access.write);
+  request.addOperand(BY_VALUE, ArrayBuffer.isView(data) ? data : bytesOf(data));
+  request.addOperand(target.id);
 }
 
 export function describeCopy(
@@ -41,8 +40,8 @@ export function describeCopy(
   request.bytes = checkWrittenRange('copy', target, targetOffset, length);
   request.sourceOffset = sourceOffset;
   request.targetOffset = targetOffset;
-  request.addOperand(source.id, Access.read);
-  request.addOperand(target.id, Access.write);
+  request.addOperand(source.id);
+  request.addOperand(target.id);
 }
 
 export function describeClear(request: Request, target: EngineBuffer, options: RangeOptions): void {
@@ -50,7 +49,7 @@ export function describeClear(request: Request, target: EngineBuffer, options: R
   begin(request, CommandKind.clear, 'clear', target);
   request.targetOffset = options.offset ?? 0;
   request.bytes = checkWrittenRange('clear', target, request.targetOffset, options.bytes);
-  request.addOperand(target.id, Access.write);
+  request.addOperand(target.id);
 }
 
 export function describeReadback(request: Request, source: EngineBuffer, options: RangeOptions): void {
@@ -58,7 +57,7 @@ export function describeReadback(request: Request, source: EngineBuffer, options
   begin(request, CommandKind.readback, 'readback', source);
   request.sourceOffset = options.offset ?? 0;
   request.bytes = checkRange('read', source, request.sourceOffset, options.bytes);
-  request.addOperand(source.id, Access.read);
+  request.addOperand(source.id);
 }
 
 function begin(request: Request, kind: Request['kind'], verb: string, buffer: EngineBuffer): void {

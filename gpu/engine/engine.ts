@@ -78,7 +78,7 @@ export class Engine {
     if (options !== undefined) checkOptions('buffer', options, BUFFER_OPTIONS);
     const label = options?.label ?? (hasData ? '' : (contents.label ?? ''));
     const buffer = { id: ++lastBufferId, bytes, label: String(label) };
-    this.link.createBuffer(buffer, hasData ? bytes === 0 : contents.zeroed !== false);
+    this.link.createBuffer(buffer, hasData ? bytes === 0 : contents.zeroed !== false, startUs);
     this.caches.noteCreated(buffer);
     this.end('buffer', startUs);
     if (hasData) this.write(buffer, contents);
@@ -90,7 +90,7 @@ export class Engine {
     if (this.closing !== null) return;
     const startUs = this.begin();
     transfers.checkBuffer(buffer, 'release');
-    this.link.releaseBuffer(buffer.id);
+    this.link.releaseBuffer(buffer.id, startUs);
     this.end('release', startUs);
   }
 

@@ -22,8 +22,6 @@ export interface KernelBinding {
   readonly group: number;
   readonly binding: number;
   readonly type: 'uniform' | 'storage' | 'read-only-storage';
-  /** What the code really does with it, as `Access` bits. */
-  readonly access: number;
   /** Its place among all declared bindings, used or not. */
   readonly declaredIndex: number;
 }
@@ -33,6 +31,8 @@ export interface Kernel extends Readonly<Required<KernelSource>> {
   readonly key: string;
   /** Those that the entry point uses, by group and then binding. */
   readonly bindings: readonly KernelBinding[];
+  /** What the code really does with each of them, as `Access` bits. */
+  readonly accesses: readonly number[];
   readonly declaredBindings: number;
   readonly workgroupSize: readonly [x: number, y: number, z: number] | null;
 }

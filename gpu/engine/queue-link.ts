@@ -28,8 +28,9 @@ export interface QueueLink {
   /** Told when any thread removes a key from a thread-local cache. */
   onRemoval: (cache: string, key: string) => void;
 
-  createBuffer(buffer: EngineBuffer, zeroed: boolean): void;
-  releaseBuffer(id: number): void;
+  /** `timeUs` is the call's start. A reading of the clock is a good part of what these cost. */
+  createBuffer(buffer: EngineBuffer, zeroed: boolean, timeUs: number): void;
+  releaseBuffer(id: number, timeUs?: number): void;
   /** These buffers go when this thread ends. */
   bindToThread(bufferIds: number[]): void;
   compile(source: KernelSource, location: string): Kernel;

@@ -1,10 +1,20 @@
 import { CommandKind, type KindOf } from '../../trace/model/kinds.ts';
+import { Access } from '../../trace/rules/hazards.ts';
 import type { CommandEvent } from './events.ts';
 import type { Kernel } from './handles.ts';
 
 /** The buffer id of an operand that is given by value. */
 export const BY_VALUE = 0;
 export const NO_EVENTS: readonly CommandEvent[] = [];
+
+/** What each kind of command but a kernel does with its operands. */
+const TRANSFER_ACCESSES: Partial<Record<Request['kind'], readonly number[]>> = {
+  [CommandKind.upload]: [Access.read, Access.write],
+  [CommandKind.copy]: [Access.read, Access.write],
+  [CommandKind.clear]: [Access.write],
+  [CommandKind.readback]: [Access.read],
+  [CommandKind.marker]: [],
+};
 
 /** A command as a thread asks for it. One object is filled again for each call, so receivers copy it. */
 export class Request {
@@ -15,11 +25,10 @@ export class Request {
   waits = NO_EVENTS;
   /** A kernel's bindings; or a transfer's source and then its target, as far as it has them. */
   operandCount = 0;
-  // These start with room for a usual command. An empty array would grow to 17, and `waves` holds many.
-  readonly bufferIds = [0, 0, 0, 0];
-  readonly accesses = [0, 0, 0, 0];
+  readonly bufferIds: number[] = [];
   /** Views of the caller's memory, good only during the call. */
-  readonly values: (ArrayBufferView | null)[] = [null, null, null, null];
+  readonly values: (ArrayBufferView | null)[] = [];
+  hasValues = false;
   kernel: Kernel | null = null;
   groupsX = 0;
   groupsY = 0;
@@ -28,19 +37,25 @@ export class Request {
   targetOffset = 0;
   bytes = 0;
 
+  /** For each operand. The list is never changed, so it can be kept. */
+  get accesses(): readonly number[] {
+    return this.kernel?.accesses ?? TRANSFER_ACCESSES[this.kind]!;
+  }
+
   begin(kind: Request['kind'], name: string): void {
     this.kind = kind;
     this.name = name;
     this.kernel = null;
+    this.hasValues = false;
     this.operandCount = this.groupsX = this.groupsY = this.groupsZ = 0;
     this.sourceOffset = this.targetOffset = this.bytes = 0;
   }
 
-  addOperand(bufferId: number, access: number, value: ArrayBufferView | null = null): void {
+  addOperand(bufferId: number, value: ArrayBufferView | null = null): void {
     const operand = this.operandCount++;
     this.bufferIds[operand] = bufferId;
-    this.accesses[operand] = access;
     this.values[operand] = value;
+    if (value !== null) this.hasValues = true;
   }
 
   /** Lets go of the caller's memory and events. */

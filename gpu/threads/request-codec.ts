@@ -35,7 +35,7 @@ export class RequestWriter {
     }
     ring.number(request.operandCount);
     for (let operand = 0; operand < request.operandCount; operand++) {
-      ring.number(request.bufferIds[operand]).number(request.accesses[operand]);
+      ring.number(request.bufferIds[operand]);
       if (request.bufferIds[operand] === BY_VALUE) ring.bytes(bytesOf(request.values[operand]!));
     }
     ring.number(request.waits.length);
@@ -74,7 +74,7 @@ export class RequestReader {
     }
     for (let left = ring.number(); left > 0; left--) {
       const bufferId = ring.number();
-      request.addOperand(bufferId, ring.number(), bufferId === BY_VALUE ? ring.bytes() : null);
+      request.addOperand(bufferId, bufferId === BY_VALUE ? ring.bytes() : null);
     }
     const length = ring.number();
     request.waits =

@@ -32,9 +32,9 @@ export class WorkerLink implements QueueLink, ChannelListener {
     this.log = new WorkerLog(this.channel, this.writer, invitation);
   }
 
-  createBuffer({ id, bytes, label }: EngineBuffer, zeroed: boolean): void {
+  createBuffer({ id, bytes, label }: EngineBuffer, zeroed: boolean, timeUs: number): void {
     const { ring } = this.channel;
-    const location = this.log.sampleLocation(this.log.nowUs());
+    const location = this.log.sampleLocation(timeUs);
     ring.number(Op.createBuffer);
     this.writer.text(location);
     ring.number(id).number(bytes);

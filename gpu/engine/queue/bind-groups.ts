@@ -7,12 +7,16 @@ import type { Command } from './command.ts';
 import type { DeviceContext } from './device-context.ts';
 import type { GroupLayout, Program } from './pipelines.ts';
 
+/** Most kernels have one group, and their commands can then share its list. */
+type OneGroup = readonly [GPUBindGroup];
+const NO_GROUPS: readonly GPUBindGroup[] = [];
+
 /** Bind groups by layout and memory, so that they outlast the pooled buffers that they were made for. */
 export class BindGroups {
   private readonly context: DeviceContext;
   private readonly arena: Arena;
   private readonly keys = new BindingKeys();
-  private readonly cache: CacheCore<GPUBindGroup>;
+  private readonly cache: CacheCore<OneGroup>;
 
   constructor(context: DeviceContext, arena: Arena) {
     this.context = context;
@@ -28,11 +32,12 @@ export class BindGroups {
   /** Sets the command's bind groups. Throws a `UserError` if the device would refuse its dispatch. */
   bind(command: Command, program: Program): void {
     const { groups, provenBytes } = program;
+    command.bindGroups = NO_GROUPS;
     for (let index = 0; index < groups.length; index++) {
       const group = groups[index];
       const key = this.keys.keyOf(command, group);
       const entry = this.cache.find(key, command.startUs) ?? this.add(key, command, program, group);
-      command.bindGroups[index] = entry.value;
+      command.bindGroups = index === 0 ? entry.value : [...command.bindGroups, ...entry.value];
     }
     for (let operand = 0; operand < command.operandCount; operand++) {
       if (boundBytes(command, operand) < provenBytes[operand]) this.prove(command, program);
@@ -43,13 +48,8 @@ export class BindGroups {
     this.cache.clear();
   }
 
-  private add(
-    key: string,
-    command: Command,
-    { kernel }: Program,
-    group: GroupLayout,
-  ): { value: GPUBindGroup } {
-    const create = (): GPUBindGroup => {
+  private add(key: string, command: Command, { kernel }: Program, group: GroupLayout): { value: OneGroup } {
+    const create = (): OneGroup => {
       const entries = kernel.bindings.slice(group.first, group.end).map(({ binding }, index) => {
         const operand = group.first + index;
         const { buffer } = command.buffers[operand]?.allocation!.value ?? this.arena;
@@ -57,7 +57,7 @@ export class BindGroups {
       });
       const bindGroup = this.context.device.createBindGroup({ layout: group.layout, entries });
       this.check(command);
-      return bindGroup;
+      return [bindGroup];
     };
     return this.cache.addCreated(key, create, command.location);
   }

@@ -43,5 +43,5 @@ export class BindingKeys {
 }
 
 export function boundBytes({ buffers, values }: Command, operand: number): number {
-  return buffers[operand]?.boundBytes ?? valueBytes(values[operand]!);
+  return buffers[operand]?.boundBytes ?? valueBytes(values![operand]!);
 }

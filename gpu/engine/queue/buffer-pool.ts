@@ -22,7 +22,8 @@ let lastMemoryId = 0;
 
 /** Eight sizes to each doubling, so that similar shapes share memory and at most an eighth is wasted. */
 function sizeClass(bytes: number): number {
-  const step = Math.max(16, 2 ** (Math.floor(Math.log2(bytes)) - 3));
+  // No device is asked for a buffer beyond 32 bits, so what that would give does not matter.
+  const step = Math.max(16, (1 << 28) >> Math.clz32(bytes));
   return Math.ceil(bytes / step) * step;
 }
 
@@ -55,11 +56,11 @@ export class BufferPool {
   }
 
   /** Throws a `UserError` if the device has no such memory. */
-  take(bytes: number, resource: number = NO_ROW): Allocation {
+  take(bytes: number, resource: number = NO_ROW, timeUs?: number): Allocation {
     const size = Math.max(bytes, Math.min(sizeClass(bytes), this.context.facts.limits.maxBufferSize));
     let key = this.keys.get(size);
     if (key === undefined) this.keys.set(size, (key = `${size} B`));
-    const found = this.cache.find(key);
+    const found = this.cache.find(key, timeUs);
     const allocation = found ?? this.cache.addCreated(key, () => this.allocate(size, resource));
     if (found === undefined) this.record(allocation.value, size);
     else {
@@ -70,8 +71,8 @@ export class BufferPool {
     return allocation;
   }
 
-  giveBack(allocation: Allocation): void {
-    this.cache.giveBack(allocation);
+  giveBack(allocation: Allocation, timeUs?: number): void {
+    this.cache.giveBack(allocation, timeUs);
     this.liveBytes -= allocation.value.bytes;
     this.idleBytes += allocation.value.bytes;
     this.idleCount++;

@@ -45,7 +45,7 @@ export class Buffers {
     this.log = log;
   }
 
-  create(buffer: EngineBuffer, zeroed: boolean): void {
+  create(buffer: EngineBuffer, zeroed: boolean, timeUs?: number): void {
     const { writer } = this.log;
     const slot = writer.resources.add();
     const { kind, label, bytes } = writer.resources.columns;
@@ -55,7 +55,7 @@ export class Buffers {
     const state = new BufferState(writer.resources.firstRow + slot, buffer.bytes);
     this.byId.set(buffer.id, state);
     try {
-      state.allocation = this.pool.take(state.boundBytes, state.resource);
+      state.allocation = this.pool.take(state.boundBytes, state.resource, timeUs);
       state.needsClear = zeroed && state.allocation.value.wasUsed;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -67,17 +67,17 @@ export class Buffers {
     return this.byId.get(id);
   }
 
-  release(id: number): void {
+  release(id: number, timeUs?: number): void {
     const state = this.byId.get(id);
     if (state === undefined) return;
     this.byId.delete(id);
     this.lingeringBytes += state.bytes;
-    this.letGo(state);
+    this.letGo(state, timeUs);
   }
 
-  letGo(state: BufferState): void {
+  letGo(state: BufferState, timeUs?: number): void {
     if (--state.users > 0) return;
     this.lingeringBytes -= state.bytes;
-    if (state.allocation !== null) this.pool.giveBack(state.allocation);
+    if (state.allocation !== null) this.pool.giveBack(state.allocation, timeUs);
   }
 }

@@ -50,13 +50,13 @@ export class DeviceLink implements QueueLink {
     this.onClosed = onClosed;
   }
 
-  createBuffer(buffer: EngineBuffer, zeroed: boolean): void {
-    this.queue.resources.buffers.create(buffer, zeroed);
+  createBuffer(buffer: EngineBuffer, zeroed: boolean, timeUs?: number): void {
+    this.queue.resources.buffers.create(buffer, zeroed, timeUs);
   }
 
-  releaseBuffer(id: number): void {
+  releaseBuffer(id: number, timeUs?: number): void {
     this.workers.catchUp();
-    this.queue.resources.buffers.release(id);
+    this.queue.resources.buffers.release(id, timeUs);
   }
 
   /** The device thread ends only with the engine, which frees everything. */

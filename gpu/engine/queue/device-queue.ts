@@ -72,7 +72,7 @@ export class DeviceQueue implements SubmissionListener {
   enqueue(request: Request, event: CommandEvent, launch: number, staging: GPUBuffer | null): void {
     const command = this.commands.take();
     command.takeOver(request);
-    this.resources.attachBuffers(command, request.kernel);
+    this.resources.attachBuffers(command, request);
     command.event = event;
     command.thread = this.context.log.track;
     command.launch = launch;

@@ -43,6 +43,7 @@ export class Encoder {
   }
 
   hasRoomFor({ values, operandCount }: Command): boolean {
+    if (values === null) return true;
     let bytes = 0;
     for (let operand = 0; operand < operandCount; operand++) {
       const value = values[operand];
@@ -106,7 +107,7 @@ export class Encoder {
       if (dynamicOffsets.length > 0) {
         for (let operand = first, uniform = 0; operand < end; operand++) {
           if (kernel.bindings[operand].type !== 'uniform') continue;
-          const value = command.values[operand];
+          const value = command.values?.[operand] ?? null;
           dynamicOffsets[uniform++] = value === null ? 0 : this.arena.add(value);
         }
         pass.setBindGroup(index, bindGroup, dynamicOffsets);
@@ -151,7 +152,7 @@ export class Encoder {
     else if (kind !== CommandKind.upload) {
       encoder.copyBufferToBuffer(memoryOf(buffers[0]!), sourceOffset, target, targetOffset, bytes);
     } else if (staging === null) {
-      const offset = this.arena.add(command.values[0]!);
+      const offset = this.arena.add(command.values![0]!);
       encoder.copyBufferToBuffer(this.arena.buffer, offset, target, targetOffset, bytes);
     } else {
       encoder.copyBufferToBuffer(staging, 0, target, targetOffset, bytes);

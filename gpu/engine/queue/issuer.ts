@@ -108,7 +108,7 @@ export class Issuer {
     let hasBarrier =
       kind === CommandKind.readback && rule({ barrierState: FRESH, isMappable: true }, TRANSFER_WRITE);
     for (let operand = 0; operand < operandCount; operand++) {
-      const memory = values[operand] === null ? buffers[operand]?.allocation!.value : this.arena;
+      const memory = buffers[operand]?.allocation!.value ?? (values === null ? undefined : this.arena);
       const transferUse = accesses[operand] === Access.write ? TRANSFER_WRITE : Use.copySource;
       const use = program === null ? transferUse : program.uses[operand];
       if (memory !== undefined && rule(memory, use, submitCount)) hasBarrier = true;

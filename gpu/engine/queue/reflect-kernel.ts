@@ -43,7 +43,6 @@ export function reflectKernel(source: KernelSource, key: string): Kernel {
       group: used.group,
       binding: used.binding,
       type: used.kind === 'uniform' ? 'uniform' : storageType,
-      access: (used.isRead ? Access.read : 0) | (used.isWritten ? Access.write : 0),
       declaredIndex: shader.bindings.findIndex((declared) => declared.name === used.name),
     };
   });
@@ -54,6 +53,9 @@ export function reflectKernel(source: KernelSource, key: string): Kernel {
     constants: { ...constants },
     key,
     bindings,
+    accesses: entry.bindings.map(
+      ({ isRead, isWritten }) => (isRead ? Access.read : 0) | (isWritten ? Access.write : 0),
+    ),
     declaredBindings: shader.bindings.length,
     workgroupSize: entry.workgroupSize(constants),
   };

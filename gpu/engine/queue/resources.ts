@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../../../trace/model/user-error.ts';
 import { BufferUsage } from '../../device/buffer-usage.ts';
 import { bytesOf } from '../describe-transfers.ts';
 import type { Kernel } from '../handles.ts';
-import { BY_VALUE, wordAligned } from '../request.ts';
+import { BY_VALUE, type Request, wordAligned } from '../request.ts';
 import type { Arena } from './arena.ts';
 import { BindGroups } from './bind-groups.ts';
 import { BufferPool } from './buffer-pool.ts';
@@ -37,8 +37,8 @@ export class Resources {
   }
 
   /** Finds and holds the command's buffers. Throws, holding none, if one is gone. */
-  attachBuffers(command: Command, kernel: Kernel | null): void {
-    const { bufferIds, buffers, operandCount } = command;
+  attachBuffers(command: Command, { bufferIds, kernel }: Request): void {
+    const { buffers, operandCount } = command;
     for (let operand = 0; operand < operandCount; operand++) {
       const buffer = bufferIds[operand] === BY_VALUE ? null : this.buffers.find(bufferIds[operand]);
       if (buffer === undefined) {
@@ -101,13 +101,13 @@ export class Resources {
         usage,
         mappedAtCreation: true,
       });
-      new Uint8Array(command.staging.getMappedRange()).set(bytesOf(command.values[0]!));
+      new Uint8Array(command.staging.getMappedRange()).set(bytesOf(command.values![0]!));
       command.staging.unmap();
       fault = faults.take();
     } catch (error) {
       fault = faults.take() ?? messageOf(error);
     }
-    command.values[0] = null;
+    command.values = null;
     if (fault !== null)
       throw new UserError(`No memory for the ${command.name} of ${command.bytes} bytes: ${fault}`);
   }
