@@ -27,8 +27,9 @@ const cases: [name: string, options: LoopOptions & { order?: Order }][] = [
   ['independent, waves', { shape: 'independent', order: 'waves' }],
   ['independent, from a worker', { shape: 'independent', onWorker: true }],
   ['chain, in order', { shape: 'chain', order: 'in-order' }],
-  ['chain, out of order', { shape: 'chain' }],
-  ['chain, each timed', { shape: 'chain', isTimed: true }],
+  ['chain, out of order, both with a pass each', { shape: 'chain', hasPassEach: true }],
+  ['chain, out of order, against one pass for all', { shape: 'chain' }],
+  ['chain, each timed', { shape: 'chain', isTimed: true, hasPassEach: true }],
 ];
 
 try {

@@ -3,7 +3,7 @@ import { BufferUsage, COMPUTE_STAGE } from '../../gpu/device/buffer-usage.ts';
 import { openAdapter } from '../../gpu/device/open-adapter.ts';
 import * as loop from './loop.ts';
 
-const { shape, hasValue, isTimed }: loop.LoopOptions = JSON.parse(process.argv[2]);
+const { shape, hasValue, isTimed, hasPassEach }: loop.LoopOptions = JSON.parse(process.argv[2]);
 const { adapter } = await openAdapter('null');
 const device = await adapter.requestDevice({ requiredFeatures: ['timestamp-query'] });
 
@@ -45,16 +45,16 @@ const timedPasses = Array.from({ length: loop.KERNELS_PER_SUBMIT }, (_, index) =
 
 function submitOne(first: number): void {
   const encoder = device.createCommandEncoder();
-  const sharedPass = isTimed ? null : encoder.beginComputePass();
+  const sharedPass = hasPassEach ? null : encoder.beginComputePass();
   for (let index = 0; index < loop.KERNELS_PER_SUBMIT; index++) {
-    const pass = sharedPass ?? encoder.beginComputePass(timedPasses[index]);
+    const pass = sharedPass ?? encoder.beginComputePass(isTimed ? timedPasses[index] : undefined);
     pass.setPipeline(pipelines[index & 1]);
     const bindGroup = bindGroups[index % bindGroups.length];
     values[64 * index] = first + index;
     if (hasValue) pass.setBindGroup(0, bindGroup, [256 * index]);
     else pass.setBindGroup(0, bindGroup);
     pass.dispatchWorkgroups(1);
-    if (isTimed) pass.end();
+    if (hasPassEach) pass.end();
   }
   sharedPass?.end();
   if (isTimed) encoder.resolveQuerySet(querySet, 0, querySet.count, times, 0);

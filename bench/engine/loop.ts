@@ -13,8 +13,9 @@ export interface LoopOptions {
   shape: Shape;
   /** Each kernel also gets a number of its own as a uniform. */
   hasValue?: boolean;
-  /** Each kernel gets a timed pass of its own. */
   isTimed?: boolean;
+  /** The hand-written loop starts a pass for each kernel, as the engine does at each barrier. */
+  hasPassEach?: boolean;
   onWorker?: boolean;
 }
 

@@ -9,6 +9,7 @@ import {
   rowsFlagged,
   rowsOf,
 } from './recorded-engine.ts';
+import { Recorder } from '../../gpu/recorder/recorder.ts';
 import { CommandFlag, SpanKind, SyncKind } from '../../trace/model/kinds.ts';
 import { scratchFolder } from '../support/environment.ts';
 import { elementwise, kernelsOf, sources, wordsOf } from './kernels.mjs';
@@ -173,21 +174,44 @@ describe('passes and times', () => {
     return trace();
   }
 
-  test('untimed kernels share a pass across barriers, and Dawn adds barriers of its own', async () => {
+  test('kernels between two barriers share a pass, though Dawn adds barriers of its own', async () => {
     const trace = await twoChains({ timing: 'off' });
-    expect(rowsFlagged(trace, CommandFlag.startsPass)).toEqual([0]);
+    expect(rowsFlagged(trace, CommandFlag.startsPass)).toEqual([0, 2]);
     expect(rowsFlagged(trace, CommandFlag.barrier)).toEqual([2]);
     expect(rowsFlagged(trace, CommandFlag.runtimeBarrier)).toEqual([0, 1, 2, 3]);
     expect(trace.commands.durationUs[0]).toBeNaN();
   });
 
+  test('a wave has its transfers first, and then its kernels by pipeline', async () => {
+    const { engine, trace, kernels, buffers, bump } = await setUp({ order: 'waves' });
+    bump(buffers[0]);
+    engine.run(kernels.fill, { bindings: [buffers[1], Uint32Array.of(1)], workgroups: 1 });
+    engine.buffer(Uint32Array.of(1));
+    bump(buffers[2]);
+    await engine.finish();
+    expect(commandNames(trace())).toEqual(['upload', 'bump', 'bump', 'fill']);
+    expect(rowsFlagged(trace(), CommandFlag.startsPass)).toEqual([1]);
+  });
+
+  test('every barrier ends a pass, however long the loop runs without yielding', async () => {
+    const { engine, trace, buffers, bump } = await setUp({ timing: 'off', adapter: 'null' });
+    // Each kernel begins a pass of its own, so those that a submit would begin are among them.
+    for (let count = 0; count < 50_000; count++) bump(buffers[0]);
+    const passes = rowsFlagged(trace(), CommandFlag.startsPass).length;
+    expect([engine.stats().barriers, passes]).toEqual([49_999, 50_000]);
+  });
+
   test('a timed loop that never yields does not pile up passes, says so, and is timed finely once it yields', async () => {
-    const { engine, trace, buffers, bump } = await setUp({ timing: 'kernel', adapter: 'null' });
+    const { trace, buffers, bump } = await setUp({
+      timing: 'kernel',
+      adapter: 'null',
+      order: 'in-order',
+    });
     for (let count = 0; count < 270_000; count++) bump(buffers[0]);
     const passes = rowsFlagged(trace(), CommandFlag.startsPass).length;
     expect(passes).toBeLessThan(263_000);
     expect(trace().lacks).toMatchObject([{ message: expect.stringContaining('engine.ready()') }]);
-    await engine.finish();
+    await new Promise(setImmediate);
     for (let count = 0; count < 10; count++) bump(buffers[0]);
     expect(rowsFlagged(trace(), CommandFlag.startsPass)).toHaveLength(passes + 10);
   });
@@ -220,11 +244,11 @@ describe('passes and times', () => {
     const { engine, trace, buffers, bump } = await setUp({ timing: 'kernel' });
     await bump(buffers[0]);
     await vi.waitFor(() => expect(trace().timings.count).toBe(1), { timeout: 30_000 });
-    const now = performance.now.bind(performance);
-    const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() - 5);
+    const nowUs = () => performance.now() * 1000 - 5000;
+    const clock = vi.spyOn(Recorder.prototype, 'nowUs').mockImplementation(nowUs);
     onTestFinished(() => clock.mockRestore());
     await bump(buffers[0]);
-    const waitedUs = performance.now() * 1000;
+    const waitedUs = nowUs();
     await vi.waitFor(() => expect(trace().timings.count).toBe(2), { timeout: 30_000 });
     await engine.close();
     expect(trace().commands.startUs[1] + trace().commands.durationUs[1]).toBeLessThan(waitedUs);

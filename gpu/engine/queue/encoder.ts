@@ -10,7 +10,7 @@ import type { DeviceContext } from './device-context.ts';
 /** Node frees a pass only when the event loop turns, and each takes about 800 bytes until then. */
 const MOST_PASSES_PER_TURN = 262_144;
 const TIMED_COARSELY =
-  'In a long loop that never let the event loop turn, later kernels were timed together ' +
+  'In a long loop that never let the event loop turn, later kernels were timed by the pass, ' +
   'and transfers not at all, to bound memory. Await engine.ready() every thousand commands or so.';
 const TRANSFERS_UNTIMED = 'Metal has no timestamps around transfers, so their times are unknown.';
 
@@ -64,9 +64,9 @@ export class Encoder {
     this.outsidePass().clearBuffer(memoryOf(buffer), 0, buffer.boundBytes);
   }
 
-  /** Dawn orders dependent dispatches inside a pass just as between passes, so only a timed pass has to end. */
+  /** WebGPU has no call for a barrier. The nearest thing is the end of a pass. */
   barrier(): void {
-    if (this.timer !== null && this.mayTimeFinely) this.endPass();
+    this.endPass();
   }
 
   /** Destroying a buffer would spoil the open command buffer, should that use it. */

@@ -1,6 +1,12 @@
-import { CommandKind } from '../../../trace/model/kinds.ts';
 import { Access } from '../../../trace/rules/hazards.ts';
 import type { Command } from './command.ts';
+import type { Program } from './pipelines.ts';
+
+/** Transfers go first, so that the kernels share one pass; kernels go by pipeline, so that each is set once. */
+interface Wave {
+  transfers: Command[];
+  kernels: Map<Program, Command[]>;
+}
 
 /**
  * Sorts pending commands by dependency level: each goes in the first wave after all that it depends on.
@@ -11,11 +17,11 @@ export class Waves {
   copiedBytes = 0;
   /** The wave issued last. No barrier has followed it yet, so commands can still join it. */
   private openWave = 0;
-  /** Counted from the open wave. Transfers go first, so that the wave's kernels share one pass. */
-  private waves: { transfers: Command[]; kernels: Command[] }[] = [];
+  /** Counted from the open wave. */
+  private waves: Wave[] = [];
 
   add(command: Command): void {
-    const { buffers, accesses, operandCount } = command;
+    const { buffers, accesses, operandCount, program } = command;
     let latest = this.openWave - 1;
     for (const awaited of command.waits) latest = Math.max(latest, awaited.wave);
     for (let operand = 0; operand < operandCount; operand++) {
@@ -31,8 +37,13 @@ export class Waves {
       else if (accesses[operand] === Access.read) buffer.readWave = Math.max(buffer.readWave, wave);
     }
 
-    const { transfers, kernels } = (this.waves[wave - this.openWave] ??= { transfers: [], kernels: [] });
-    (command.kind === CommandKind.kernel ? kernels : transfers).push(command);
+    const { transfers, kernels } = (this.waves[wave - this.openWave] ??= {
+      transfers: [],
+      kernels: new Map(),
+    });
+    const alike = program === null ? transfers : kernels.get(program);
+    if (alike === undefined) kernels.set(program!, [command]);
+    else alike.push(command);
     this.count++;
     this.copiedBytes += command.copiedBytes;
   }
@@ -46,7 +57,7 @@ export class Waves {
     // The open wave is a hole if nothing joined it, and forEach skips holes.
     waves.forEach(({ transfers, kernels }) => {
       transfers.forEach(issue);
-      kernels.forEach(issue);
+      for (const alike of kernels.values()) alike.forEach(issue);
     });
   }
 }
