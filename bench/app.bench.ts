@@ -45,9 +45,8 @@ async function measureFile(size: string, path: string): Promise<void> {
   const printElapsed = (name: string): void =>
     printFigure({ name: `${size} events: ${name}`, ours: (performance.now() - startMs) / 1000, unit: 's' });
   await withApp([path], async (page) => {
-    // This looks in every frame, where `waitForSelector` slows to twice a second.
-    const shown = (selector: string): Promise<unknown> =>
-      page.waitForFunction(`probes.has(${JSON.stringify(selector)})`, null, { timeout: 120_000 });
+    const shown = (selector: string): Promise<void> =>
+      page.evaluate(`probes.appearance(${JSON.stringify(selector)})`);
     await shown('.track-header');
     printElapsed('first picture');
     await shown('main[aria-busy=false]');

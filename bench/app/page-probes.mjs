@@ -9,7 +9,13 @@ function frameDrawn() {
 }
 
 globalThis.probes = {
-  has: (selector) => document.querySelector(selector) !== null,
+  /** Looks in every frame, where Playwright's own wait slows to twice a second. */
+  async appearance(selector) {
+    const deadlineMs = performance.now() + 120_000;
+    while (document.querySelector(selector) === null) {
+      if ((await nextFrame()) > deadlineMs) throw new Error(`${selector} did not appear.`);
+    }
+  },
 
   async frames(count) {
     const frames = { intervalsMs: [], workMs: [] };
