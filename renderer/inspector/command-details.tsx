@@ -6,7 +6,7 @@ import type { Trace } from '../../trace/model/trace.ts';
 import { currentTrace, useAnalysis } from '../state/index.ts';
 import { commandKindNames } from '../timeline/describe.ts';
 import { words } from '../views/wording.ts';
-import { EventLink } from './event-link.tsx';
+import { EventLink, Related } from './event-link.tsx';
 import { type Field, Fields, formatInstant, Section, trackName } from './parts.tsx';
 import { EventRecord } from './record.tsx';
 import { Source } from './source.tsx';
@@ -123,13 +123,7 @@ export function CommandDetails({ row }: { row: number }): ReactElement {
       </Section>
       <Links title="Waits for" links={explanation.waitsFor} count={explanation.waitsForCount} />
       <Links title="Waited on by" links={explanation.waitedOnBy} count={explanation.waitedOnByCount} />
-      {hostSpans.length > 0 && (
-        <Section title="On the host">
-          {hostSpans.map((span, index) => (
-            <EventLink key={index} event={{ table: 'spans', row: span }} />
-          ))}
-        </Section>
-      )}
+      <Related table="spans" title="On the host" rows={hostSpans} />
       <Source location={strings[commands.location[row]]} />
       {program !== NO_ROW && <Source title="Compiled at" location={strings[programs.location[program]]} />}
       {program !== NO_ROW && <Wgsl code={strings[programs.code[program]]} />}

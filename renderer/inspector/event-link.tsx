@@ -7,6 +7,7 @@ import { currentTrace, reveal } from '../state/index.ts';
 import { commandName } from '../timeline/describe.ts';
 import { CommandName } from '../views/command-name.tsx';
 import { timeOfEvent } from '../views/event-time.ts';
+import { Section } from './parts.tsx';
 
 export const cacheEventNames = kindNames(CacheEventKind);
 
@@ -52,5 +53,22 @@ export function EventLink({ event, children }: { event: EventRef; children?: Rea
       <span className="muted">{placeOf(event)}</span>
       {children}
     </button>
+  );
+}
+
+interface RelatedProps {
+  title: string;
+  table: EventRef['table'];
+  rows: number[];
+}
+
+/** A section of links, if there are any. */
+export function Related({ title, table, rows }: RelatedProps): ReactElement | null {
+  return rows.length === 0 ? null : (
+    <Section title={title}>
+      {rows.map((row, index) => (
+        <EventLink key={index} event={{ table, row }} />
+      ))}
+    </Section>
   );
 }

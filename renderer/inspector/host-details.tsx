@@ -2,8 +2,9 @@ import type { ReactElement } from 'react';
 import { formatBytes, formatDuration } from '../../trace/format/units.ts';
 import { CacheEventFlag, kindNames, NO_ROW, ResourceKind, SpanKind } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
+import { flowSpans } from '../../trace/store/flow-spans.ts';
 import { currentTrace } from '../state/index.ts';
-import { cacheEventNames, EventLink } from './event-link.tsx';
+import { cacheEventNames, Related } from './event-link.tsx';
 import { Fields, formatInstant, Section, trackName } from './parts.tsx';
 import { EventRecord } from './record.tsx';
 import { Source } from './source.tsx';
@@ -29,19 +30,17 @@ function awaitedBy({ syncs, syncTargets }: Trace, span: number): number[] {
     .map((target) => syncTargets.command[target]);
 }
 
-function Commands({ title, rows }: { title: string; rows: number[] }): ReactElement | null {
-  return rows.length === 0 ? null : (
-    <Section title={title}>
-      {rows.map((row, index) => (
-        <EventLink key={index} event={{ table: 'commands', row }} />
-      ))}
-    </Section>
-  );
+/** The spans at the far ends of the flows whose near end is in this one. */
+function acrossFlows(nearEnds: Int32Array, farEnds: Int32Array, span: number): number[] {
+  return rowsHolding(nearEnds, nearEnds.length, span)
+    .map((flow) => farEnds[flow])
+    .filter((row) => row !== NO_ROW);
 }
 
 export function SpanDetails({ row }: { row: number }): ReactElement {
   const trace = currentTrace();
   const { spans, commands, strings } = trace;
+  const { from, to } = flowSpans(trace);
   return (
     <>
       <Section title="Span">
@@ -58,8 +57,10 @@ export function SpanDetails({ row }: { row: number }): ReactElement {
           ]}
         />
       </Section>
-      <Commands title="Enqueued" rows={rowsHolding(commands.launch, commands.count, row)} />
-      <Commands title="Waited for" rows={awaitedBy(trace, row)} />
+      <Related table="commands" title="Enqueued" rows={rowsHolding(commands.launch, commands.count, row)} />
+      <Related table="commands" title="Waited for" rows={awaitedBy(trace, row)} />
+      <Related table="spans" title="Comes from" rows={acrossFlows(to, from, row)} />
+      <Related table="spans" title="Leads to" rows={acrossFlows(from, to, row)} />
       <Source location={strings[spans.location[row]]} />
       <EventRecord table="spans" row={row} />
     </>

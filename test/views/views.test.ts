@@ -244,6 +244,22 @@ test("an imported event's own record is read when it is selected", async () => {
   await expectText(region(page, 'In the log')).toContain('id 9007199254740993 grid [4,2,1]');
 });
 
+test('the inspector follows a flow between spans, both ways', async () => {
+  const events = [
+    { ph: 'X', name: 'forward', tid: 1, ts: 0, dur: 10 },
+    { ph: 's', name: 'link', id: 1, tid: 1, ts: 5 },
+    { ph: 'X', name: 'backward', tid: 2, ts: 20, dur: 10 },
+    { ph: 'f', name: 'link', id: 1, tid: 2, ts: 25, bp: 'e' },
+  ].map((event) => ({ pid: 1, cat: 'work', ...event }));
+  const { page } = await openPage([writeScratch('flow.json', JSON.stringify(events))]);
+  await page.getByPlaceholder('Search').fill('forward');
+  await page.keyboard.press('Enter');
+  await expectText(region(page, 'Leads to')).toBe('Leads to backward at 20 µs');
+  await region(page, 'Leads to').getByRole('button').click();
+  await expectText(region(page, 'Comes from')).toBe('Comes from forward at 0 µs');
+  expect(await page.locator(':focus').getAttribute('aria-label')).toBe('Inspector');
+});
+
 test('damaged lines and a file cut short are reported beside what could be read', async () => {
   const log = oneDnnLine('matmul', 1) + 'onednn_verbose,exec,cpu,broken\n' + oneDnnLine('matmul', 2);
   const { page } = await openPage([writeScratch('damaged.log', log)]);
