@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { exportTrace } from '../../trace/export/export-trace.ts';
+import { microsecondsText } from '../../trace/export/text-chunks.ts';
 import { CommandFlag, CommandKind, SpanKind, TrackKind } from '../../trace/model/kinds.ts';
 import {
   barriersOf,
@@ -65,6 +67,18 @@ test.for([
   expect(exported(engineRun({ name }), 'csv').split('\r\n')[3]).toBe(
     `3,kernel,${cell},device,queue,1 2,true,,812.4,21.3,,`,
   );
+});
+
+test('times are written to the nanosecond, as the shortest number', () => {
+  const property = fc.property(
+    fc.integer({ min: -1e15, max: 1e15 }),
+    fc.constantFrom(1, 1e6, 1e12),
+    (ns, divisor) => {
+      const us = Math.trunc(ns / divisor) / 1000;
+      expect(microsecondsText(us)).toBe(String(us));
+    },
+  );
+  fc.assert(property, { seed: 1 });
 });
 
 test('csv tells spreadsheets that it is UTF-8 when that matters', () => {

@@ -374,7 +374,10 @@ describe('phases', () => {
 
 test('the scanner agrees with JSON.parse on any names, times, arguments, layout and chunking', async () => {
   const event = fc.record({
-    args: fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 })),
+    args: fc.dictionary(
+      fc.string(),
+      fc.oneof(fc.jsonValue({ maxDepth: 3 }), fc.array(fc.oneof(fc.string(), fc.array(fc.integer())))),
+    ),
     name: fc.string({ unit: 'binary' }),
     ts: fc.double({ min: -1e9, max: 1e9, noNaN: true }),
     dur: fc.double({ min: 0, max: 1e9, noNaN: true }),

@@ -162,7 +162,7 @@ describe('a damaged line is skipped and shown with its number', () => {
 
   test('an event cut at any byte costs only itself', async () => {
     const event =
-      '{"ph":"X","cat":"kernel","name":"k","ts":1,"dur":2,"args":{"grid":[1,2,3],"a":{"b":"c"}}},';
+      '{"ph":"X","cat":"kernel","name":"k","ts":1,"dur":2,"args":{"grid":[1,2,3],"dims":[[4],"]"],"a":{"b":"c"}}},';
     for (let length = 1; length < event.length - 1; length++) {
       const trace = await read(
         `{"traceEvents":[\n${event}\n${event.slice(0, length)}\n${event}\n${event}\n${event.slice(0, -1)}\n]}`,

@@ -17,10 +17,14 @@ export function assignLanes(
   mayNest: boolean,
 ): { order: number[]; lanes: Uint8Array } {
   // Compared as they will be written, to the nanosecond.
-  const startNs = startUs.subarray(0, count).map((us) => Math.round(us * 1000));
-  const lengthNs = durationUs.subarray(0, count).map((us) => Math.round(us * 1000) || 0);
+  const startNs = new Float64Array(count);
+  const lengthNs = new Float64Array(count);
   const order: number[] = [];
-  for (let row = 0; row < count; row++) if (Number.isFinite(startNs[row])) order.push(row);
+  for (let row = 0; row < count; row++) {
+    startNs[row] = Math.round(startUs[row] * 1000);
+    lengthNs[row] = Math.round(durationUs[row] * 1000) || 0;
+    if (Number.isFinite(startNs[row])) order.push(row);
+  }
   order.sort((a, b) => startNs[a] - startNs[b] || (mayNest ? lengthNs[b] - lengthNs[a] : 0));
   const lanes = new Uint8Array(count);
   const openEndsByTrack: number[][][] = [];

@@ -5,7 +5,7 @@ import { flowSpans } from '../store/flow-spans.ts';
 import { assignLanes, type Intervals } from './chrome-lanes.ts';
 import { ChromePlaces } from './chrome-places.ts';
 import { commandKindNames, hasBarrier, timesWholePass } from './command-facts.ts';
-import { convertingOnce, roundedUs } from './text-chunks.ts';
+import { convertingOnce, microsecondsText } from './text-chunks.ts';
 
 /** Kineto's categories where it has one, so that tools written for PyTorch traces find the work. */
 const commandCategories: Record<keyof typeof CommandKind, string> = {
@@ -60,29 +60,29 @@ class ChromeEvents {
   }
 
   private at(timeUs: number): string {
-    return `"ts":${roundedUs(roundedUs(timeUs)! + this.shiftUs)}`;
+    return `"ts":${microsecondsText(timeUs + this.shiftUs)}`;
   }
 
-  private commonArgs({ location, detail }: Table<'spans' | 'commands'>, row: number): string[] {
-    const args = location[row] === 0 ? [] : [`"source":${this.quoted(location[row])}`];
-    if (detail[row] !== 0) args.push(`"detail":${this.quoted(detail[row])}`);
-    return args;
+  /** Each argument has a comma in front. */
+  private commonArgs({ location, detail }: Table<'spans' | 'commands'>, row: number): string {
+    const source = location[row] === 0 ? '' : `,"source":${this.quoted(location[row])}`;
+    return detail[row] === 0 ? source : `${source},"detail":${this.quoted(detail[row])}`;
   }
 
   private *spans(): Generator<string, Uint8Array> {
     const { spans, commands } = this.trace;
     const launches = new Uint8Array(spans.count);
-    for (let row = 0; row < commands.count; row++) launches[commands.launch[row]] = 1;
+    for (const span of commands.launch.subarray(0, commands.count)) if (span !== NO_ROW) launches[span] = 1;
     const { order, lanes } = assignLanes(spans, true);
     for (const row of order) {
-      const durationUs = spans.kind[row] === SpanKind.instant ? null : roundedUs(spans.durationUs[row]);
-      const args = this.commonArgs(spans, row);
-      if (launches[row] === 1) args.push(`"correlation":${row}`);
+      const durationUs =
+        spans.kind[row] === SpanKind.instant ? null : microsecondsText(spans.durationUs[row]);
+      const args = this.commonArgs(spans, row) + (launches[row] === 1 ? `,"correlation":${row}` : '');
       const shape = durationUs === null ? '"ph":"i","s":"t"' : `"ph":"X","dur":${durationUs}`;
       yield (
         `{${shape},"cat":"${spanKindNames[spans.kind[row]]}","name":${this.quoted(spans.name[row])},` +
         `${this.places.of(spans.track[row], lanes[row])},${this.at(spans.startUs[row])},` +
-        `"args":{${args.join(',')}}}`
+        `"args":{${args.slice(1)}}}`
       );
     }
     return lanes;
@@ -97,50 +97,45 @@ class ChromeEvents {
 
     for (let row = 0, edge = 0; row < commands.count; row++) {
       const kind = commandKindNames[commands.kind[row]];
+      const start = point(row);
       yield (
         `{"ph":"X","cat":"${commandCategories[kind]}","name":${this.quoted(commands.name[row])},` +
-        `${point(row)},"dur":${roundedUs(drawn.durationUs[row])},"args":{${this.commandArgs(row, edge).join(',')}}}`
+        `${start},"dur":${microsecondsText(drawn.durationUs[row])},"args":{${this.commandArgs(row, edge)}}}`
       );
       const launch = commands.launch[row];
       if (launch !== NO_ROW && spans.startUs[launch] <= drawn.startUs[row]) {
         const call = `${this.places.of(spans.track[launch], spanLanes[launch])},${this.at(spans.startUs[launch])}`;
-        yield this.flow('ac2g', '"launch"', call, point(row));
+        yield this.flow('ac2g', '"launch"', call, start);
       }
       for (; edge < edges.count && edges.to[edge] === row; edge++) {
-        yield this.flow(
-          'dependency',
-          `"${reasonNames[edges.reason[edge]]}"`,
-          point(edges.from[edge]),
-          point(row),
-        );
+        yield this.flow('dependency', `"${reasonNames[edges.reason[edge]]}"`, point(edges.from[edge]), start);
       }
     }
   }
 
-  private commandArgs(row: number, firstEdge: number): string[] {
+  private commandArgs(row: number, firstEdge: number): string {
     const { commands, edges, programs } = this.trace;
-    const args = [`"stamp":${commands.stamp[row]}`, `"command":"${commandKindNames[commands.kind[row]]}"`];
-    const deps: string[] = [];
-    for (let edge = firstEdge; edge < edges.count && edges.to[edge] === row; edge++) {
-      deps.push(`"${commands.stamp[edges.from[edge]]}":"${reasonNames[edges.reason[edge]]}"`);
+    let args = `"stamp":${commands.stamp[row]},"command":"${commandKindNames[commands.kind[row]]}"`;
+    let edge = firstEdge;
+    for (; edge < edges.count && edges.to[edge] === row; edge++) {
+      args += edge === firstEdge ? ',"deps":{' : ',';
+      args += `"${commands.stamp[edges.from[edge]]}":"${reasonNames[edges.reason[edge]]}"`;
     }
-    if (deps.length > 0) args.push(`"deps":{${deps.join(',')}}`);
-    if (commands.launch[row] !== NO_ROW) args.push(`"correlation":${commands.launch[row]}`);
-    if (hasBarrier(this.trace, row)) args.push('"barrier":true');
-    if (Number.isNaN(commands.durationUs[row])) args.push('"unmeasured":"start and duration"');
-    else if (Number.isNaN(commands.startUs[row])) args.push('"unmeasured":"start"');
-    if (timesWholePass(this.trace, row)) args.push('"timesWholePass":true');
-    if (Number.isFinite(commands.bytes[row])) args.push(`"bytes":${commands.bytes[row]}`);
+    if (edge > firstEdge) args += '}';
+    if (commands.launch[row] !== NO_ROW) args += `,"correlation":${commands.launch[row]}`;
+    if (hasBarrier(this.trace, row)) args += ',"barrier":true';
+    if (Number.isNaN(commands.durationUs[row])) args += ',"unmeasured":"start and duration"';
+    else if (Number.isNaN(commands.startUs[row])) args += ',"unmeasured":"start"';
+    if (timesWholePass(this.trace, row)) args += ',"timesWholePass":true';
+    if (Number.isFinite(commands.bytes[row])) args += `,"bytes":${commands.bytes[row]}`;
     if (commands.groupsX[row] > 0) {
-      args.push(`"grid":[${commands.groupsX[row]},${commands.groupsY[row]},${commands.groupsZ[row]}]`);
+      args += `,"grid":[${commands.groupsX[row]},${commands.groupsY[row]},${commands.groupsZ[row]}]`;
     }
     const program = commands.program[row];
-    if (programs.localX[program] > 0) {
-      args.push(
-        `"block":[${programs.localX[program]},${programs.localY[program]},${programs.localZ[program]}]`,
-      );
+    if (program !== NO_ROW && programs.localX[program] > 0) {
+      args += `,"block":[${programs.localX[program]},${programs.localY[program]},${programs.localZ[program]}]`;
     }
-    return args.concat(this.commonArgs(commands, row));
+    return args + this.commonArgs(commands, row);
   }
 
   private *spanFlows(spanLanes: Uint8Array): Generator<string> {
@@ -218,7 +213,7 @@ function drawnIntervals(commands: Table<'commands'>): Intervals {
   for (let row = 0; row < count; row++) {
     if (Number.isNaN(startUs[row])) startUs[row] = endUs;
     if (Number.isNaN(durationUs[row])) durationUs[row] = slotUs;
-    endUs = roundedUs(startUs[row])! + roundedUs(durationUs[row])!;
+    endUs = (Math.round(startUs[row] * 1000) + Math.round(durationUs[row] * 1000)) / 1000;
   }
   return { count, track, startUs, durationUs };
 }

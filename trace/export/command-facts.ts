@@ -1,7 +1,7 @@
 import { CommandFlag, CommandKind, kindNames } from '../model/kinds.ts';
 import type { Trace } from '../model/trace.ts';
 import { firstEdgeInto } from '../store/edge-lookup.ts';
-import { roundedUs } from './text-chunks.ts';
+import { microsecondsText } from './text-chunks.ts';
 
 export const commandKindNames = kindNames(CommandKind);
 
@@ -14,8 +14,8 @@ export function timesWholePass({ commands }: Trace, command: number): boolean {
 }
 
 /** Null when unknown, as it is where only the whole pass was timed. */
-export function ownDurationUs(trace: Trace, command: number): number | null {
-  return timesWholePass(trace, command) ? null : roundedUs(trace.commands.durationUs[command]);
+export function ownDurationText(trace: Trace, command: number): string | null {
+  return timesWholePass(trace, command) ? null : microsecondsText(trace.commands.durationUs[command]);
 }
 
 /** The stamps of what `command` depends on, rising. */

@@ -1,6 +1,6 @@
 import type { Trace } from '../model/trace.ts';
-import { commandKindNames, dependencyStamps, hasBarrier, ownDurationUs } from './command-facts.ts';
-import { convertingOnce, roundedUs } from './text-chunks.ts';
+import { commandKindNames, dependencyStamps, hasBarrier, ownDurationText } from './command-facts.ts';
+import { convertingOnce, microsecondsText } from './text-chunks.ts';
 
 /** Without it, Excel reads UTF-8 as the machine's legacy code page. */
 const BYTE_ORDER_MARK = '\ufeff';
@@ -27,7 +27,7 @@ export function* csvRows(trace: Trace): Generator<string> {
       `${stamp[row]},${commandKindNames[kind[row]]},${cell(name[row])},` +
       `${cell(tracks.group[track[row]])},${cell(tracks.name[track[row]])},` +
       `${dependencyStamps(trace, row).join(' ')},${hasBarrier(trace, row)},` +
-      `${roundedUs(enqueueUs[row]) ?? ''},${roundedUs(startUs[row]) ?? ''},${ownDurationUs(trace, row) ?? ''},` +
+      `${microsecondsText(enqueueUs[row]) ?? ''},${microsecondsText(startUs[row]) ?? ''},${ownDurationText(trace, row) ?? ''},` +
       `${Number.isNaN(bytes[row]) ? '' : bytes[row]},${cell(location[row])}\r\n`
     );
   }

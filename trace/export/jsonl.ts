@@ -1,6 +1,6 @@
 import type { Trace } from '../model/trace.ts';
-import { commandKindNames, dependencyStamps, hasBarrier, ownDurationUs } from './command-facts.ts';
-import { convertingOnce, roundedUs } from './text-chunks.ts';
+import { commandKindNames, dependencyStamps, hasBarrier, ownDurationText } from './command-facts.ts';
+import { convertingOnce, microsecondsText } from './text-chunks.ts';
 
 /** One command a line, in queue order. */
 export function* jsonLines(trace: Trace): Generator<string> {
@@ -10,7 +10,7 @@ export function* jsonLines(trace: Trace): Generator<string> {
     yield (
       `{"stamp":${stamp[row]},"kind":"${commandKindNames[kind[row]]}","name":${quoted(name[row])},` +
       `"deps":[${dependencyStamps(trace, row).join(',')}],"barrier":${hasBarrier(trace, row)},` +
-      `"startUs":${roundedUs(startUs[row])},"durationUs":${ownDurationUs(trace, row)}}\n`
+      `"startUs":${microsecondsText(startUs[row])},"durationUs":${ownDurationText(trace, row)}}\n`
     );
   }
 }

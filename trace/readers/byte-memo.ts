@@ -21,43 +21,50 @@ export class ByteMemo<T> {
   private wordCount = 1;
   private results: T[] = [];
   private refusals = 0;
+  private latest = 0;
 
   constructor(interpret: (text: string) => T) {
     this.interpret = interpret;
   }
 
   get(window: TextWindow, start: number, end: number): T {
+    // The text is often that of the call before, and then needs no hash.
+    if (this.latest !== 0 && this.holds(this.latest, window.view, start, end)) {
+      return this.results[this.words[this.latest + 2]];
+    }
+    return this.search(window, start, end);
+  }
+
+  private search(window: TextWindow, start: number, end: number): T {
     const { view } = window;
     const { slots, words } = this;
-    const length = end - start;
-    const wholeEnd = end - (length & 3);
-    const lastWord = view.getInt32(wholeEnd, true) & ((1 << ((length & 3) * 8)) - 1);
     let hash = this.seed;
-    for (let at = start; at < wholeEnd; at += 4) {
+    let at = start;
+    for (; at + 4 <= end; at += 4)
       hash = Math.imul(hash ^ view.getInt32(at, true), 0x9e3779b1) ^ (hash >>> 15);
-    }
-    hash = Math.imul(hash ^ lastWord, 0x85ebca6b);
+    hash = Math.imul(hash ^ partWord(view, at, end), 0x85ebca6b);
 
     const mask = slots.length - 1;
     for (let slot = hash >>> 15; ; slot++) {
       const entry = slots[slot & mask];
-      if (entry === 0) return this.add(window, start, end, slot & mask, hash, lastWord);
-      if (words[entry] !== hash || words[entry + 1] !== length) continue;
-      let word = entry + HEAD_WORDS;
-      let at = start;
-      for (; at < wholeEnd && words[word] === view.getInt32(at, true); at += 4) word++;
-      if (at === wholeEnd && words[word] === lastWord) return this.results[words[entry + 2]];
+      if (entry === 0) return this.add(window, start, end, slot & mask, hash);
+      if (words[entry] === hash && this.holds(entry, view, start, end)) {
+        this.latest = entry;
+        return this.results[words[entry + 2]];
+      }
     }
   }
 
-  private add(
-    window: TextWindow,
-    start: number,
-    end: number,
-    slot: number,
-    hash: number,
-    lastWord: number,
-  ): T {
+  private holds(entry: number, view: DataView, start: number, end: number): boolean {
+    const { words } = this;
+    if (words[entry + 1] !== end - start) return false;
+    let word = entry + HEAD_WORDS;
+    let at = start;
+    for (; at + 4 <= end; at += 4) if (words[word++] !== view.getInt32(at, true)) return false;
+    return words[word] === partWord(view, at, end);
+  }
+
+  private add(window: TextWindow, start: number, end: number, slot: number, hash: number): T {
     const result = this.interpret(window.text(start, end));
     const { slots, words, results, wordCount: entry } = this;
     const length = end - start;
@@ -69,7 +76,6 @@ export class ByteMemo<T> {
     }
     words.set([hash, length, results.push(result) - 1], entry);
     new Uint8Array(words.buffer).set(window.bytes.subarray(start, end), (entry + HEAD_WORDS) * 4);
-    words[entryEnd - 1] = lastWord;
     slots[slot] = entry;
     this.wordCount = entryEnd;
     return result;
@@ -81,6 +87,11 @@ export class ByteMemo<T> {
     this.words = new Int32Array(this.slots.length * WORDS_PER_SLOT);
     this.wordCount = 1;
     this.results = [];
-    this.refusals = 0;
+    this.refusals = this.latest = 0;
   }
+}
+
+/** The fewer than four bytes from `at` to `end`, with zeros after them. */
+function partWord(view: DataView, at: number, end: number): number {
+  return view.getInt32(at, true) & ((1 << ((end - at) * 8)) - 1);
 }

@@ -11,14 +11,15 @@ export class Decimal {
 
   /** NaN unless the range holds a finite number and nothing else. */
   read(bytes: Uint8Array, start: number, end: number): number {
+    const { zero } = Byte;
     let at = start;
     let whole = 0;
     let fraction = 0;
     let digit;
-    for (; at < end && (digit = bytes[at] - Byte.zero) >>> 0 <= 9; at++) whole = whole * 10 + digit;
+    for (; at < end && (digit = bytes[at] - zero) >>> 0 <= 9; at++) whole = whole * 10 + digit;
     if (at < end && bytes[at] === Byte.dot && end - at <= POWERS_OF_TEN.length) {
       const first = ++at;
-      for (; at < end && (digit = bytes[at] - Byte.zero) >>> 0 <= 9; at++) fraction = fraction * 10 + digit;
+      for (; at < end && (digit = bytes[at] - zero) >>> 0 <= 9; at++) fraction = fraction * 10 + digit;
       fraction /= POWERS_OF_TEN[at - first];
     }
     if (at !== end || at === start) {
@@ -34,6 +35,8 @@ export class Decimal {
 
 /** With a sign, an exponent or very many decimals. */
 function readUnusual(bytes: Uint8Array, start: number, end: number): number {
-  const text = end - start > LONGEST_CHARS ? '' : String.fromCharCode(...bytes.subarray(start, end));
+  let text = '';
+  if (end - start <= LONGEST_CHARS)
+    for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at]);
   return DECIMAL.test(text) ? Number(text) : NaN;
 }

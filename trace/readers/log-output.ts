@@ -7,6 +7,7 @@ import { TraceWriter } from '../recording/trace-writer.ts';
 /** Clocks that start below this keep their own zero: a double holds their nanoseconds anyway. */
 const SMALL_CLOCK_US = 2 ** 32;
 const PROPERTY_CHARS = 4000;
+const ONLY_PRODUCER = 1;
 
 export function checkEventCount(count: number): void {
   if (count > limits.events) {
@@ -25,7 +26,7 @@ export class LogOutput {
   private isEndExplained = false;
 
   constructor(onBatch: (batch: Uint8Array) => void) {
-    this.writer = new TraceWriter(onBatch);
+    this.writer = new TraceWriter(onBatch, ONLY_PRODUCER);
   }
 
   /** A time on the log's own clock, counted from the origin. Two parts, because one double would round it. */

@@ -3,11 +3,24 @@ import { NO_ROW } from '../model/kinds.ts';
 /** From whole numbers to rows. A `Map` is slower, larger and ends at 2^24 entries. */
 export class NumberMap {
   /** NaN marks a free slot. */
-  private keys = new Float64Array(64).fill(NaN);
-  private rows = new Int32Array(64).fill(NO_ROW);
+  private keys: Float64Array;
+  private rows: Int32Array;
   private size = 0;
   /** Random, so that no file can be made to collide. */
   private readonly multiplier = (Math.random() * 2 ** 32) | 1;
+
+  constructor(expectedSize = 0) {
+    const slots = 2 ** Math.ceil(Math.log2(expectedSize * 1.5 + 64));
+    this.keys = new Float64Array(slots).fill(NaN);
+    this.rows = new Int32Array(slots).fill(NO_ROW);
+  }
+
+  /** Each of the first `count` keys leads to its own index, or to the last if it repeats. */
+  static ofIndexes(keys: ArrayLike<number>, count = keys.length): NumberMap {
+    const map = new NumberMap(count);
+    for (let index = 0; index < count; index++) map.set(keys[index], index);
+    return map;
+  }
 
   /** NO_ROW if the key was never set. */
   get(key: number): number {

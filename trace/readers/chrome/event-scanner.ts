@@ -2,7 +2,7 @@ import { Byte } from '../bytes.ts';
 import type { TextWindow } from '../text-window.ts';
 import { Field } from './fields.ts';
 import { Gap, LONGEST_KEPT_GAP, Next, parseGap } from './gaps.ts';
-import { endOfString, isWordByte } from './json-bytes.ts';
+import { endOfElements, endOfString, isWordByte } from './json-bytes.ts';
 
 const MOST_GAPS = 20_000;
 const MOST_SUCCESSORS = 16;
@@ -32,46 +32,23 @@ export class EventScanner {
     const { window, starts, ends } = this;
     const { bytes, view, end } = window;
     const isWord = isWordByte;
-    const { word: wordNext, endOfEvent } = Next;
-    let gap = this.beforeEvent;
+    const { word: wordNext, elements, endOfEvent } = Next;
+    const { quote } = Byte;
+    let gap: Gap | null = this.beforeEvent;
     let at = start;
     let present = 0;
     let lineFeeds = 0;
     this.start = start;
     for (;;) {
-      const { successors } = gap;
-      const low = view.getInt32(at, true);
-      const high = view.getInt32(at + 4, true);
-      let found: Gap | null = null;
-      candidates: for (let index = 0; index < successors.length; index++) {
-        const candidate = successors[index];
-        if ((low & candidate.lowMask) !== candidate.low || (high & candidate.highMask) !== candidate.high)
-          continue;
-        const { rest } = candidate;
-        const after = at + candidate.length;
-        if (after > end) continue;
-        for (let word = 0; word < rest.length; word++) {
-          if (view.getFloat64(after - 8 - word * 8, true) !== rest[word]) continue candidates;
-        }
-        if (candidate.next === wordNext && isWord[bytes[after]] === 0) continue;
-        if (index > 1) {
-          successors[index] = successors[index - 1];
-          successors[index - 1] = candidate;
-        }
-        found = candidate;
-        break;
-      }
-      found ??= this.learn(gap, at);
-      if (found === null) break;
-      gap = found;
+      const latest: Gap | null = gap.latestSuccessor;
+      gap = latest !== null && latest.standsAt(bytes, view, at, end) ? latest : this.findSuccessor(gap, at);
+      if (gap === null) break;
       at += gap.length;
       lineFeeds += gap.lineFeeds;
       const { field, next } = gap;
       if (next === endOfEvent) {
         this.end = at;
-        this.present = present;
-        this.lineFeeds = lineFeeds;
-        return true;
+        break;
       }
 
       starts[field] = at;
@@ -80,22 +57,42 @@ export class EventScanner {
         do at++;
         while (isWord[bytes[at]] === 1);
         ends[field] = at;
+      } else if (next === elements) {
+        at = endOfElements(bytes, view, at);
       } else {
         ends[field] = at = endOfString(bytes, view, at);
-        if (bytes[at] !== Byte.quote) {
+        if (bytes[at] !== quote) {
           this.end = at;
+          gap = null;
           break;
         }
         at++;
       }
     }
     this.present = present;
-    return false;
+    this.lineFeeds = lineFeeds;
+    return gap !== null;
+  }
+
+  /** Apart from `scan`, so that the loop stays small and is compiled early. */
+  private findSuccessor(previous: Gap, at: number): Gap | null {
+    const { bytes, view, end } = this.window;
+    const { successors, latestSuccessor } = previous;
+    for (let index = 0; index < successors.length; index++) {
+      const candidate = successors[index];
+      if (candidate === latestSuccessor || !candidate.standsAt(bytes, view, at, end)) continue;
+      if (index > 0) {
+        successors[index] = successors[index - 1];
+        successors[index - 1] = candidate;
+      }
+      return (previous.latestSuccessor = candidate);
+    }
+    return this.learn(previous, at);
   }
 
   private learn(previous: Gap, start: number): Gap | null {
     const { window, gaps } = this;
-    const parsed = parseGap(window, start, previous.stack);
+    const parsed = parseGap(window, start, previous);
     if (typeof parsed === 'number') {
       this.end = parsed;
       return null;
@@ -104,6 +101,7 @@ export class EventScanner {
     if (gaps.size === MOST_GAPS) {
       gaps.clear();
       this.beforeEvent.successors.length = 0;
+      this.beforeEvent.latestSuccessor = null;
     }
     // The length tells apart invalid bytes that decode alike.
     const key = `${previous.stack} ${parsed.end - start} ${window.text(start, parsed.end)}`;

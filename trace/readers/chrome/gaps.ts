@@ -6,7 +6,10 @@ import type { TextWindow } from '../text-window.ts';
 import { Field, fieldsByPath } from './fields.ts';
 import { countLines, endOfString, isWordByte } from './json-bytes.ts';
 
-export const Next = { string: 0, word: 1, endOfEvent: 2 } as const;
+export const LONGEST_KEPT_GAP = 256;
+
+/** What follows a gap. `elements` are those of an argument that is an array and is not read. */
+export const Next = { string: 0, word: 1, endOfEvent: 2, elements: 3 } as const;
 
 /**
  * The bytes between two scalar values of an event: punctuation, white space and a key, such as `, "ts": `.
@@ -16,20 +19,23 @@ export const Next = { string: 0, word: 1, endOfEvent: 2 } as const;
 export class Gap {
   /** Those seen after this one, the likeliest first. */
   readonly successors: Gap[] = [];
-  readonly length: number;
-  readonly lineFeeds: number;
+  latestSuccessor: Gap | null = null;
+  // A field that starts as a number, not as undefined, is read without a check of its type.
+  readonly length: number = 0;
+  readonly lineFeeds: number = 0;
   /** The containers that are open after it, one character each. */
   readonly stack: string;
   /** What the value after it is. */
-  readonly field: number;
-  readonly next: number;
+  readonly field: number = 0;
+  readonly next: number = 0;
+  private readonly precedesWord: boolean;
   /** Its first eight bytes, as two masked words. */
-  readonly low: number;
-  readonly lowMask: number;
-  readonly high: number;
-  readonly highMask: number;
+  private readonly low: number = 0;
+  private readonly lowMask: number = 0;
+  private readonly high: number = 0;
+  private readonly highMask: number = 0;
   /** The bytes after those, eight at a time counting back from its end. */
-  readonly rest: number[] = [];
+  private readonly rest: number[] = [];
 
   constructor({ bytes, view }: TextWindow, start: number, { end, stack, field, next }: ParsedGap) {
     const length = end - start;
@@ -39,6 +45,7 @@ export class Gap {
     this.stack = stack;
     this.field = field;
     this.next = next;
+    this.precedesWord = next === Next.word;
     this.lowMask = maskOf(length);
     this.low = view.getInt32(start, true) & this.lowMask;
     this.highMask = maskOf(length - 4);
@@ -46,9 +53,22 @@ export class Gap {
     if (length > LONGEST_KEPT_GAP) return;
     for (let at = end; at > start + 8; at -= 8) this.rest.push(view.getFloat64(at - 8, true));
   }
-}
 
-export const LONGEST_KEPT_GAP = 256;
+  /** Whether the text at `at` is this gap, with the right kind of value after it. */
+  standsAt(bytes: Uint8Array, view: DataView, at: number, end: number): boolean {
+    if ((view.getInt32(at, true) & this.lowMask) !== this.low) return false;
+    if ((view.getInt32(at + 4, true) & this.highMask) !== this.high) return false;
+    const after = at + this.length;
+    if (after > end) return false;
+    if (this.length > 8) {
+      const { rest } = this;
+      for (let word = 0; word < rest.length; word++) {
+        if (view.getFloat64(after - 8 - word * 8, true) !== rest[word]) return false;
+      }
+    }
+    return !this.precedesWord || isWordByte[bytes[after]] === 1;
+  }
+}
 
 export interface ParsedGap {
   end: number;
@@ -61,20 +81,23 @@ export interface ParsedGap {
 const ARRAY = '[';
 const OBJECT = '{';
 const LISTED_OBJECT = 'l';
+const IN_ARGS = '{a';
 const markedObjects = new Map([
   ['args', 'a'],
   ['id2', 'i'],
 ]);
 const pathsByStack = new Map([
   ['{', ''],
-  ['{a', 'args.'],
+  [IN_ARGS, 'args.'],
   ['{i', 'id2.'],
 ]);
 
-/** Parses from the end of a value, or from an event's brace if `stack` is empty. On failure, returns where. */
-export function parseGap(window: TextWindow, start: number, stack: string): ParsedGap | number {
+/** Parses what follows `previous` and its value. On failure, returns where. */
+export function parseGap(window: TextWindow, start: number, previous: Gap): ParsedGap | number {
   const { bytes } = window;
-  let expects: 'value' | 'key' | 'colon' | 'comma' = stack === '' ? 'value' : 'comma';
+  let { stack } = previous;
+  let expects: 'value' | 'key' | 'colon' | 'comma' =
+    stack === '' || previous.next === Next.elements ? 'value' : 'comma';
   let path = '';
   let startsLine = false;
   for (let at = start; ; at++) {
@@ -112,6 +135,9 @@ export function parseGap(window: TextWindow, start: number, stack: string): Pars
         throw new UserError(
           `The JSON at line ${window.line} is nested more than ${formatCount(limits.jsonNesting)} deep, the limit.`,
         );
+      }
+      if (byte === Byte.openBracket && stack === IN_ARGS && !fieldsByPath.has(path)) {
+        return { end: at + 1, stack: stack + ARRAY, field: Field.unread, next: Next.elements };
       }
       if (byte === Byte.openBracket) stack += ARRAY;
       else stack += inArray && startsLine ? LISTED_OBJECT : (markedObjects.get(path) ?? OBJECT);

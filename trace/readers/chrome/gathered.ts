@@ -1,6 +1,5 @@
 import { NO_ROW, TrackKind } from '../../model/kinds.ts';
 import type { LogOutput } from '../log-output.ts';
-import { NumberMap } from '../number-map.ts';
 import { type Lane, Lanes } from './lanes.ts';
 import { HeldEvents, Launches, Marks, Samples } from './rows.ts';
 
@@ -31,7 +30,6 @@ export class Gathered {
   readonly flows = new Marks();
   readonly samples = new Samples();
   readonly launches = new Launches();
-  readonly launchesByCorrelation = new NumberMap();
   readonly hostSyncs: HostSync[] = [];
   readonly syncRecords: SyncRecord[] = [];
   /** The arguments of held events from TensorFlow and from our own export, by row. */
@@ -97,7 +95,7 @@ export class Gathered {
     launches.span[row] = span;
     launches.track[row] = this.lanes.track(lane, TrackKind.thread);
     launches.startUs[row] = startUs;
-    this.launchesByCorrelation.set(correlation, row);
+    launches.correlation[row] = correlation;
     return row;
   }
 

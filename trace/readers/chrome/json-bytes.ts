@@ -28,6 +28,28 @@ export function endOfString(bytes: Uint8Array, view: DataView, at: number): numb
   }
 }
 
+const MOST_SKIPPED_DEPTH = 8;
+
+/**
+ * The closing bracket of the array whose elements begin at `start`, if they are plain: numbers, strings and
+ * arrays of them, on one line, as tensors' shapes are. Otherwise `start`, for the scanner to take them one by one.
+ */
+export function endOfElements(bytes: Uint8Array, view: DataView, start: number): number {
+  for (let at = start, depth = 1; depth < MOST_SKIPPED_DEPTH; at++) {
+    const byte = bytes[at];
+    // From the comma to 9, which takes in the minus and the point, and then the space.
+    if ((byte >= 0x2c && byte <= 0x39) || byte === 0x20) continue;
+    if (byte === Byte.closeBracket) {
+      if (--depth === 0) return at;
+    } else if (byte === Byte.openBracket) {
+      depth++;
+    } else if (byte !== Byte.quote || bytes[(at = endOfString(bytes, view, at + 1))] !== Byte.quote) {
+      break;
+    }
+  }
+  return start;
+}
+
 /** The text of a string without its quotes. Bad escapes, as in Windows paths, stay as they are. */
 export function unescaped(raw: string): string {
   if (!raw.includes('\\')) return raw;

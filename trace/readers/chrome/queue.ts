@@ -1,4 +1,5 @@
 import { CommandFlag, EdgeReason, NO_ROW, TrackKind } from '../../model/kinds.ts';
+import { NumberMap } from '../number-map.ts';
 import type { Gathered } from './gathered.ts';
 import { Rows } from './rows.ts';
 import type { Selection } from './select-work.ts';
@@ -16,6 +17,7 @@ export class Queue {
   readonly work: number[];
   /** By command, its row in `gathered.launches`. */
   readonly launches: Int32Array;
+  readonly launchesByCorrelation: NumberMap;
   /** The commands are operators on the CPU. */
   readonly isStandIn: boolean;
   private readonly isStream: boolean[];
@@ -28,9 +30,10 @@ export class Queue {
     this.isStream = isStream;
     this.isStandIn = isStandIn;
     this.launches = new Int32Array(work.length);
-    const { held, launchesByCorrelation } = gathered;
+    const { held, launches } = gathered;
+    this.launchesByCorrelation = NumberMap.ofIndexes(launches.correlation, launches.count);
     for (let command = 0; command < work.length; command++) {
-      this.launches[command] = launchesByCorrelation.get(held.correlation[work[command]]);
+      this.launches[command] = this.launchesByCorrelation.get(held.correlation[work[command]]);
     }
   }
 

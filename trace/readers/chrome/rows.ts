@@ -1,7 +1,10 @@
+import { limits } from '../../model/limits.ts';
 import { type ColumnArray, untyped } from '../../model/schema.ts';
 import { checkEventCount } from '../log-output.ts';
 
-const FIRST_CAPACITY = 256;
+const FIRST_CAPACITY = 4096;
+/** Pages that are never written cost nothing, and copying does. */
+const GROWTH = 4;
 
 /** Rows held back until the end of the file. A subclass's typed arrays are its columns. */
 export abstract class Rows {
@@ -23,7 +26,7 @@ export abstract class Rows {
 
   private grow(): void {
     checkEventCount(this.count);
-    this.capacity = Math.max(FIRST_CAPACITY, this.capacity * 2);
+    this.capacity = Math.min(limits.events + 1, Math.max(FIRST_CAPACITY, this.capacity * GROWTH));
     for (const [name, column] of Object.entries(untyped(this))) {
       if (!ArrayBuffer.isView(column)) continue;
       const grown = new (column.constructor as new (length: number) => ColumnArray)(this.capacity);
@@ -120,6 +123,7 @@ export class Marks extends Rows {
 
 /** Host calls that have a correlation id. */
 export class Launches extends Rows {
+  correlation = new Float64Array(0);
   span = new Int32Array(0);
   track = new Int32Array(0);
   startUs = new Float64Array(0);

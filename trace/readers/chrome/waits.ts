@@ -48,10 +48,8 @@ export class Waits {
     if (hostSyncs.length === 0) return;
     hostSyncs.sort((a, b) => a.startUs - b.startUs);
     const startsUs = hostSyncs.map(({ startUs }) => startUs);
-    const recordsByCall = new NumberMap();
-    syncRecords.forEach(({ correlation }, index) => recordsByCall.set(correlation, index));
-    const syncsByCall = new NumberMap();
-    hostSyncs.forEach(({ correlation }, index) => syncsByCall.set(correlation, index));
+    const recordsByCall = NumberMap.ofIndexes(syncRecords.map(({ correlation }) => correlation));
+    const syncsByCall = NumberMap.ofIndexes(hostSyncs.map(({ correlation }) => correlation));
 
     // For each sync, the last command enqueued since the one before, and the copy that it made itself.
     const latest = new Int32Array(hostSyncs.length + 1).fill(NO_ROW);

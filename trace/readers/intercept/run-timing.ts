@@ -42,8 +42,8 @@ export class RunTiming {
   }
 
   spanOfEnqueue(enqueueCounter: number): number {
-    const { launches, launchesByCorrelation } = this.queue.gathered;
-    return launches.span[launchesByCorrelation.get(enqueueCounter)] ?? NO_ROW;
+    const { gathered, launchesByCorrelation } = this.queue;
+    return gathered.launches.span[launchesByCorrelation.get(enqueueCounter)] ?? NO_ROW;
   }
 
   /** For calls that take no number, such as `clFinish`. */

@@ -43,7 +43,7 @@ export const UNTIMED =
 export function parseRecord(text: string, prefix: string): TimedRecord | Fault {
   const match = OPERATION.exec(text);
   if (match === null) return { fault: 'names no operation that oneDNN logs' };
-  if (text.includes('_verbose,')) return { fault: 'holds two records that ran together' };
+  if (text.includes('verbose,')) return { fault: 'holds two records that ran together' };
   const [head, component, operation, result = '', engine] = match;
   const rest = text.slice(head.length);
   const record: TimedRecord = {
@@ -58,20 +58,28 @@ export function parseRecord(text: string, prefix: string): TimedRecord | Fault {
   };
   if (result === 'external' && engine === undefined) return { ...record, operation: 'external' };
   if (engine === undefined && prefix !== 'mkldnn') return TOO_FEW_FIELDS;
-  const fields = rest.split(',');
-  if (component === 'graph' || prefix === 'graph') return withGraphFields(record, fields);
+  if (component === 'graph' || prefix === 'graph') return withGraphFields(record, rest.split(','));
 
+  const commas: number[] = [];
+  for (let at = rest.indexOf(','); at >= 0; at = rest.indexOf(',', at + 1)) commas.push(at);
+  const field = (index: number): string => rest.slice(index === 0 ? 0 : commas[index - 1] + 1, commas[index]);
+  const count = commas.length + 1;
+  const problem = field(count - 1);
   // MKL-DNN has no attributes field, and some gemm_api lines lack one too. So does a line that was cut.
-  const problem = fields[fields.length - 1];
-  const fieldCount = prefix === 'mkldnn' ? 6 : 7;
-  if (fields.length < fieldCount && !(fields.length === 6 && PROBLEM.test(problem))) return TOO_FEW_FIELDS;
-  if (fields.length === fieldCount + 1 && NUMBER.test(problem) && PROBLEM.test(fields[fieldCount - 1])) {
+  const expected = prefix === 'mkldnn' ? 6 : 7;
+  if (count < expected && !(count === 6 && PROBLEM.test(problem))) return TOO_FEW_FIELDS;
+  if (count === expected + 1 && NUMBER.test(problem) && PROBLEM.test(field(expected - 1)))
     return DECIMAL_COMMA;
-  }
-  record.name = fields[0];
-  if (operation === 'exec') record.detail = JSON.stringify({ problem, implementation: fields[1] });
+  record.name = field(0);
+  if (operation === 'exec')
+    record.detail = `{"problem":${quoted(problem)},"implementation":${quoted(field(1))}}`;
   else record.key = text.slice(head.length - (engine === undefined ? 0 : engine.length + 1));
   return record;
+}
+
+/** As `JSON.stringify`, which takes several times as long for plain text. */
+function quoted(text: string): string {
+  return /^[\w:.+ -]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
 }
 
 function withGraphFields(record: TimedRecord, [id, ...described]: string[]): TimedRecord | Fault {
