@@ -2,8 +2,7 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { withoutLinePrefixes } from '../../trace/readers/chrome/line-prefix.ts';
 import { JOINED_LOG_STRIDE, recordLength } from '../../trace/readers/text-offset.ts';
 import { type FramePlace, indexFrames, readAt } from './frame-index.ts';
-import { openText } from './open-text.ts';
-import type { Source } from './source.ts';
+import { openText, type Source } from './source.ts';
 import { readTextFrame } from './text-frames.ts';
 
 const READ_BYTES = 1 << 17;

@@ -6,9 +6,8 @@ import { FILE_HEADER_BYTES } from '../../trace/recording/frames.ts';
 import type { SaveFormat } from '../protocol/requests.ts';
 import { indexFrames } from './frame-index.ts';
 import { loadTrace } from './load-trace.ts';
-import { openText } from './open-text.ts';
 import { CHUNK_BYTES } from './read-bytes.ts';
-import type { Source } from './source.ts';
+import { openText, type Source } from './source.ts';
 import { encodeTextFrames } from './text-frames.ts';
 
 /** The contents of `source` saved in `format`. Its recording may still be growing. */

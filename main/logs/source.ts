@@ -1,3 +1,5 @@
+import { type FileHandle, open } from 'node:fs/promises';
+
 /** A file that holds a log's UTF-8 text: the log itself, or an unpacked copy. */
 export interface TextFile {
   path: string;
@@ -12,4 +14,12 @@ export interface Source {
   inputPaths?: string[];
   /** One for each imported log, in order. */
   texts?: TextFile[];
+}
+
+/** Null if the log is gone or has changed, when offsets into it would show the wrong text. */
+export async function openText({ path, modifiedMs }: TextFile): Promise<FileHandle | null> {
+  const file = await open(path).catch(() => null);
+  if (file === null || modifiedMs === undefined || (await file.stat()).mtimeMs === modifiedMs) return file;
+  await file.close();
+  return null;
 }

@@ -216,6 +216,16 @@ describe('OpenCL Intercept Layer', () => {
     expect(trace.info.dependencies).toBe('unknown');
   });
 
+  test('its trace keeps each barrier that no command follows', async () => {
+    const barrier = (id) =>
+      `{"ph":"X","pid":9,"tid":9,"name":"clEnqueueBarrier","ts":${90 + id},"args":{"id":${id}}}`;
+    const trace = await read(
+      fixture('intercept-trace.json').replace(/\n]\n$/, `,${barrier(5)},${barrier(6)}]`),
+    );
+    expect(commandsOf(trace).slice(4)).toEqual(['marker clEnqueueBarrier', 'marker clEnqueueBarrier']);
+    expect([barriersOf(trace), trace.commands.enqueueUs[5]]).toEqual([[2, 4, 5], 96]);
+  });
+
   test('the two together, in either order and without counters, give edges and times', async () => {
     const timed = fixture('intercept-trace.json');
     for (const logs of [

@@ -9,20 +9,21 @@ function distinct(rows: number[]): number[] {
   return rows.length < 2 ? rows : rows.filter((row, index) => rows.indexOf(row) === index);
 }
 
-/** Gives the newest command an edge from each of `sources` that is an earlier command, once. */
+export function addEdge({ edges }: TraceWriter, from: number, to: number, reason: number): void {
+  const slot = edges.add();
+  edges.columns.from[slot] = from;
+  edges.columns.to[slot] = to;
+  edges.columns.reason[slot] = reason;
+}
+
+/** Gives the newest command, or `to`, an edge from each of `sources` that is an earlier command, once. */
 export function addEdges(
-  { edges, commands }: TraceWriter,
+  writer: TraceWriter,
   sources: number[],
   reason: KindOf<typeof EdgeReason>,
-  to = commands.count - 1,
+  to = writer.commands.count - 1,
 ): void {
-  for (const from of distinct(sources)) {
-    if (from === NO_ROW || from >= to) continue;
-    const slot = edges.add();
-    edges.columns.from[slot] = from;
-    edges.columns.to[slot] = to;
-    edges.columns.reason[slot] = reason;
-  }
+  for (const from of distinct(sources)) if (from !== NO_ROW && from < to) addEdge(writer, from, to, reason);
 }
 
 export function addFlush(writer: TraceWriter, span = NO_ROW, after = writer.commands.count - 1): void {

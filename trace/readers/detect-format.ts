@@ -1,8 +1,14 @@
 import { limits } from '../model/limits.ts';
 import { UserError } from '../model/user-error.ts';
-import { logFormats } from './formats.ts';
+import { chromeFormat } from './chrome/chrome.ts';
+import { cldnnFormat } from './cldnn.ts';
+import { callLogFormat } from './intercept/call-log.ts';
+import { libxsmmFormat } from './libxsmm.ts';
 import { CutShort, FollowingEnded, type LogFormat } from './log-format.ts';
 import { Lookahead } from './lookahead.ts';
+import { onednnFormat } from './onednn/onednn.ts';
+
+const logFormats = [chromeFormat, onednnFormat, cldnnFormat, callLogFormat, libxsmmFormat];
 
 /** Most logs show their format at once, so the search goes a little at a time. */
 const STEP_BYTES = 1 << 14;

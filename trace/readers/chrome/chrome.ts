@@ -8,7 +8,6 @@ import { linkFlows } from './flows.ts';
 import type { Gathered } from './gathered.ts';
 import { linkOwnExport } from './own-export.ts';
 import { Queue } from './queue.ts';
-import { countBefore } from './rows.ts';
 import { selectWork } from './select-work.ts';
 import { linkTensorflowGraph } from './tensorflow-graph.ts';
 import { TraceEvents } from './trace-events.ts';
@@ -50,10 +49,6 @@ function writeSpans(gathered: Gathered, rows: number[]): Int32Array {
 }
 
 function writeQueue(queue: Queue): void {
-  const { barrierCalls, held } = queue.gathered;
-  // An OpenCL barrier has a host call but no device span.
-  for (const call of barrierCalls)
-    queue.flagBarrierBefore(countBefore(queue.work, (row) => held.correlation[row] < call));
   const waits = new Waits(queue);
   const unknownWaits = waits.linkStreams();
   queue.write();

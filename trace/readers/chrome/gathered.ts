@@ -2,6 +2,7 @@ import { NO_ROW, TrackKind } from '../../model/kinds.ts';
 import type { LogOutput } from '../log-output.ts';
 import { type Lane, Lanes } from './lanes.ts';
 import { HeldEvents, Launches, Marks, Samples } from './rows.ts';
+import type { Name } from './vocabulary.ts';
 
 /** A host call that blocked on the device, or that flushed a queue. */
 export interface HostSync {
@@ -36,8 +37,7 @@ export class Gathered {
   readonly args: Record<string, unknown>[] = [];
   /** The text of the OpenCL commands' names, by id, to check against a call log. */
   readonly openclNames = new Map<number, string>();
-  /** The correlations of OpenCL barrier calls. */
-  readonly barrierCalls: number[] = [];
+  readonly barrierCalls: { correlation: number; name: Name }[] = [];
   /** In stage mode, when each OpenCL command was queued, by correlation. */
   readonly queuedUs = new Map<number, number>();
   /** The file's members other than its events. */

@@ -80,7 +80,7 @@ export class Intervals {
       gathered.hostSyncs.push({ name: name.text, span, startUs: timeUs, correlation });
     }
     if (name.isStreamWait) gathered.streamWaitCalls++;
-    if (name.isOpenClBarrier && correlation >= 0) gathered.barrierCalls.push(correlation);
+    if (name.isOpenClBarrier && correlation >= 0) gathered.barrierCalls.push({ correlation, name });
   }
 
   private addSyncRecord(timed: TimedEvent, correlation: number): void {

@@ -35,15 +35,16 @@ const MOST_SKIPPED_DEPTH = 8;
  * arrays of them, on one line, as tensors' shapes are. Otherwise `start`, for the scanner to take them one by one.
  */
 export function endOfElements(bytes: Uint8Array, view: DataView, start: number): number {
+  const { quote, openBracket, closeBracket } = Byte;
   for (let at = start, depth = 1; depth < MOST_SKIPPED_DEPTH; at++) {
     const byte = bytes[at];
     // From the comma to 9, which takes in the minus and the point, and then the space.
     if ((byte >= 0x2c && byte <= 0x39) || byte === 0x20) continue;
-    if (byte === Byte.closeBracket) {
+    if (byte === closeBracket) {
       if (--depth === 0) return at;
-    } else if (byte === Byte.openBracket) {
+    } else if (byte === openBracket) {
       depth++;
-    } else if (byte !== Byte.quote || bytes[(at = endOfString(bytes, view, at + 1))] !== Byte.quote) {
+    } else if (byte !== quote || bytes[(at = endOfString(bytes, view, at + 1))] !== quote) {
       break;
     }
   }

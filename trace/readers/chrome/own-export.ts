@@ -12,7 +12,7 @@ export function linkOwnExport(queue: Queue): void {
   for (const [command, row] of queue.work.entries()) {
     const { stamp, command: kind, barrier, timesWholePass, unmeasured, deps } = args[row] ?? {};
     if (kinds.includes(kind)) held.commandKind[row] = kinds.indexOf(kind);
-    if (barrier === true) queue.flagBarrierBefore(command);
+    if (barrier === true) held.flags[row] |= CommandFlag.barrier;
     if (timesWholePass === true) held.flags[row] |= CommandFlag.timesWholePass;
     if (unmeasured !== undefined) held.startUs[row] = NaN;
     if (unmeasured === 'start and duration') held.durationUs[row] = NaN;

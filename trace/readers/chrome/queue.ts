@@ -1,4 +1,5 @@
-import { CommandFlag, EdgeReason, NO_ROW, TrackKind } from '../../model/kinds.ts';
+import { EdgeReason, NO_ROW, TrackKind } from '../../model/kinds.ts';
+import { addEdge } from '../dependencies.ts';
 import { NumberMap } from '../number-map.ts';
 import type { Gathered } from './gathered.ts';
 import { Rows } from './rows.ts';
@@ -69,10 +70,6 @@ export class Queue {
     return true;
   }
 
-  flagBarrierBefore(command: number): void {
-    if (command < this.work.length) this.gathered.held.flags[this.work[command]] |= CommandFlag.barrier;
-  }
-
   /** Copies a command's times and launch to a pending row of the writer. */
   setTimes(command: number, slot: number): void {
     const { held, launches, output } = this.gathered;
@@ -102,11 +99,11 @@ export class Queue {
       latestByLane[lane] = command;
       for (let previous = NO_ROW; next < order.length && to[order[next]] === command; next++) {
         const edge = order[next];
-        if (from[edge] !== previous) this.writeEdge(from[edge], command, reason[edge]);
+        if (from[edge] !== previous) addEdge(output.writer, from[edge], command, reason[edge]);
         previous = from[edge];
         if (previous === neighbour) neighbour = NO_ROW;
       }
-      if (neighbour !== NO_ROW) this.writeEdge(neighbour, command, EdgeReason.streamOrder);
+      if (neighbour !== NO_ROW) addEdge(output.writer, neighbour, command, EdgeReason.streamOrder);
       output.flushIfFull();
     }
   }
@@ -127,13 +124,5 @@ export class Queue {
     columns.groupsY[slot] = held.groupsY[row];
     columns.groupsZ[slot] = held.groupsZ[row];
     this.setTimes(command, slot);
-  }
-
-  private writeEdge(from: number, to: number, reason: number): void {
-    const { edges } = this.gathered.output.writer;
-    const slot = edges.add();
-    edges.columns.from[slot] = from;
-    edges.columns.to[slot] = to;
-    edges.columns.reason[slot] = reason;
   }
 }

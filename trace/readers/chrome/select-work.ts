@@ -1,6 +1,7 @@
 import { SpanKind } from '../../model/kinds.ts';
 import type { Gathered } from './gathered.ts';
 import type { Lane } from './lanes.ts';
+import { withOpenClBarriers } from './opencl-barriers.ts';
 import { Role } from './rows.ts';
 import { gpuOf, isHostTracer, isSummary, tidyTensorflowStreams } from './tensorflow-rows.ts';
 
@@ -51,7 +52,7 @@ export function selectWork(gathered: Gathered): Selection {
       ? (a, b) => correlation[a] - correlation[b]
       : (a, b) => startUs[a] - startUs[b] || correlation[a] - correlation[b] || 0,
   );
-  selection.work = withoutContainers(gathered, selection);
+  selection.work = withOpenClBarriers(gathered, withoutContainers(gathered, selection));
   return selection;
 }
 
