@@ -29,6 +29,12 @@ function bothOf(change: Change, format: (value: number | null) => string): strin
     : `${format(change.old)} → ${format(change.new)}`;
 }
 
+function cacheVerdict(hitRate: Change, misses: Change): string {
+  if (misses.old === null) return 'added';
+  if (misses.new === null) return 'gone';
+  return hitRate.verdict === 'same' ? misses.verdict : hitRate.verdict;
+}
+
 export function compareDocument(names: string[], comparison: Comparison, breaches: string[]): Block[] {
   const { figures, caches, findings, warnings } = comparison;
   const section = (heading: string, blocks: Block[]): Block[] =>
@@ -47,7 +53,7 @@ export function compareDocument(names: string[], comparison: Comparison, breache
     shortName(name),
     bothOf(hitRate, formatPercent),
     bothOf(misses, formatCount),
-    hitRate.verdict,
+    cacheVerdict(hitRate, misses),
   ]);
   const cacheTable: Block = {
     type: 'table',

@@ -1,7 +1,8 @@
-// The workloads prove that each rule fires. These are the look-alikes on which it must stay quiet.
+// The workloads prove that each rule fires on real Dawn. These are its edges, and the look-alikes on which it must stay quiet.
 import { expect, test } from 'vitest';
 import { analyze } from '../../trace/analysis/index.ts';
-import { repeat, sketch, type SketchSettings } from './sketch.ts';
+import { traceFrom } from '../support/traces.ts';
+import { repeat, sketch, type SketchSettings, writeSketch } from './sketch.ts';
 
 const findingsOf = (lines: string[], settings?: SketchSettings) => analyze(sketch(lines, settings)).findings;
 const rulesOf = (lines: string[], settings?: SketchSettings) =>
@@ -178,16 +179,17 @@ test('what recording cost the host is not promised as a saving', () => {
 });
 
 test("a few bind groups that a library makes again are no finding, and the program's own are", () => {
-  const madeAt = (line: number) => [
-    'miss p 0+1 in=second at=app.js:1',
-    ...repeat(40, (index) => [`miss g ${index * 1000}+4 at=app.js:${line}`, ...step(index)]),
-  ];
-  const rulesAt = (line: number) => {
-    const trace = sketch(madeAt(line), { cache: { policy: 'none', holds: 'bindGroups' } });
-    trace.caches[1].holds = 'pipelines';
-    return analyze(trace).findings.map(({ rule }) => rule);
+  const rulesAt = (line: number, scope = null) => {
+    const lines = repeat(80, (index) => [`miss g ${index * 1000}+4 at=app.js:${line}`, ...step(index)]);
+    const trace = traceFrom((writer) => {
+      writer.programs.append({ location: writer.intern('app.js:1') });
+      writeSketch(writer, lines, { barriers: 'modelled', cache: { policy: 'none', holds: 'bindGroups' } });
+    });
+    return analyze(trace, scope).findings.map(({ rule }) => rule);
   };
-  expect([rulesAt(1), rulesAt(2)]).toEqual([[], ['bind-group-churn']]);
+  expect(rulesAt(1)).toEqual([]);
+  expect(rulesAt(1, { axis: 'time', start: 40_000, end: 80_000 })).toEqual([]);
+  expect(rulesAt(2)).toEqual(['bind-group-churn']);
 });
 
 test('items that each go through two kernels are mergeable, unless each needs the last', () => {

@@ -1,7 +1,8 @@
 import { plural } from '../../../format/plural.ts';
 import { formatDuration, formatPercent } from '../../../format/units.ts';
 import { knownValues } from '../../math/statistics.ts';
-import { isLibraryTrifle, remade } from '../remade.ts';
+import { isLibraryTrifle } from '../library-trifle.ts';
+import { remade } from '../remade.ts';
 import { blame, cachesHolding, type Facts, type Fault } from '../rule.ts';
 import { hostSavingUs, totalUs } from '../savings.ts';
 

@@ -3,7 +3,7 @@ import { formatBytes, formatDuration } from '../../../format/units.ts';
 import { rowsWhere } from '../../math/rows.ts';
 import { knownValues, sumOf } from '../../math/statistics.ts';
 import { includesTime } from '../../view/trace-view.ts';
-import { isLibraryTrifle } from '../remade.ts';
+import { isLibraryTrifle } from '../library-trifle.ts';
 import { allocatedNoun, blame, cachesHolding, type Facts, type Fault, runTimeUs } from '../rule.ts';
 import { hostSavingUs, totalUs } from '../savings.ts';
 

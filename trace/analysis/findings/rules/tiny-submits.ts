@@ -2,6 +2,7 @@ import { plural } from '../../../format/plural.ts';
 import { formatDuration } from '../../../format/units.ts';
 import { CommandKind, NO_ROW, SyncKind } from '../../../model/kinds.ts';
 import { medianOf, quantile } from '../../math/statistics.ts';
+import { isLibraryTrifle } from '../library-trifle.ts';
 import { blame, type Facts, type Fault, PACED_US } from '../rule.ts';
 import { totalUs, withoutRecordingUs } from '../savings.ts';
 
@@ -42,6 +43,8 @@ export function tinySubmits(facts: Facts): Fault[] {
       ({ span }) => withoutRecordingUs(facts, trace.spans.durationUs[span] || 0, { submits: 1 }) + ENCODER_US,
     ),
   );
+  const blamed = blame(trace, 'spans', spans);
+  if (isLibraryTrifle(facts, blamed.source, hostUs)) return [];
   const idleUs =
     idle &&
     totalUs(
@@ -64,7 +67,7 @@ export function tinySubmits(facts: Facts): Fault[] {
       fix: fixFor(facts),
       // While the device is busy anyway, the host's calls cost the run nothing.
       costUs: Math.min(hostUs, idleUs ?? hostUs),
-      ...blame(trace, 'spans', spans),
+      ...blamed,
     },
   ];
 }
