@@ -3,6 +3,7 @@
 // - Frames: W, A and D are held at every zoom level. The figures are of the worst level.
 // - Responses: from the input event until the frame that shows the answer is drawn. The figure is the slowest.
 // - Live: from the engine's `finish()` returning in the workload until the timeline has drawn those commands.
+// Playwright has the page copy every WebSocket frame to it, a cost that these figures include and users do not pay.
 // The traces come from gen-kineto.mjs. Name parts to run only those: 1M, 5M, 10M, live.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

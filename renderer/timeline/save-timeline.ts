@@ -1,11 +1,11 @@
 import { saveImage } from '../components/save-image.ts';
-import { currentView } from './viewport.ts';
 import { startFrame } from './draw/frame.ts';
 import { fitted } from './draw/labels.ts';
 import { drawTimeline } from './draw/timeline.ts';
 import { currentLayout, RULER_PX, screenTop, visibleTracks } from './layout.ts';
 import { useTimeline } from './store.ts';
 import { trackName } from './tracks.ts';
+import { currentView } from './viewport.ts';
 
 const NAMES_PX = 200;
 const NAME_LINE_PX = 22;

@@ -37,22 +37,23 @@ function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
   event.currentTarget.closest('.timeline')?.querySelector<HTMLElement>('[role=application]')?.focus();
 }
 
+function matchesText(count: number, isPath: boolean): string {
+  if (untimedMatch() !== null) return 'not timed';
+  const number = selectedMatchNumber();
+  if (number !== null) return `${formatCount(number)} of ${formatCount(count)}`;
+  return isPath ? `${formatCount(count)} on the path` : plural(count, 'match', 'matches');
+}
+
 function MatchStepper(): ReactElement | null {
-  // The texts below also follow the selection and the search.
+  // The count's text also follows the selection and the search.
   useView();
   const count = useTimeline(({ index }) => (index?.markedBy ? matchCount() : null));
   const isPath = useTimeline(({ index }) => index?.markedBy === 'path');
   if (count === null) return null;
-  const number = selectedMatchNumber();
-  const all = isPath ? `${formatCount(count)} on the path` : plural(count, 'match', 'matches');
   return (
     <>
       <output className="muted match-count" aria-label="Matches">
-        {untimedMatch()
-          ? 'not timed'
-          : number === null
-            ? all
-            : `${formatCount(number)} of ${formatCount(count)}`}
+        {matchesText(count, isPath)}
       </output>
       <IconButton
         icon={ChevronUp}

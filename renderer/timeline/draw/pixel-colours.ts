@@ -1,11 +1,11 @@
 import type { Trace } from '../../../trace/model/trace.ts';
 import type { CanvasTheme } from '../../theme/canvas-theme.ts';
+import { commandKindNames, spanKindNames } from '../describe.ts';
 import { eventColour } from '../event-colour.ts';
 import { type BandKind, bandKinds } from '../index/band.ts';
 import { withRoom } from '../index/with-room.ts';
 
-/** No table has more kinds of event than this. */
-const KINDS = 8;
+const MOST_KINDS = Math.max(commandKindNames.length, spanKindNames.length);
 
 const probe = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
 const parsed = new Map<string, number>();
@@ -37,7 +37,7 @@ export function pixelColoursOf(trace: Trace, kind: BandKind, theme: CanvasTheme)
   if (known?.strings !== strings || known.theme !== theme) {
     known = { strings, theme, commands: new Int32Array(0), spans: new Int32Array(0) };
   }
-  const colours = (known[table] = withRoom(known[table], strings.length * KINDS));
+  const colours = (known[table] = withRoom(known[table], strings.length * MOST_KINDS));
   const { name, kind: kinds } = trace[table];
-  return (row) => (colours[name[row] * KINDS + kinds[row]] ||= work(row));
+  return (row) => (colours[name[row] * MOST_KINDS + kinds[row]] ||= work(row));
 }

@@ -68,8 +68,10 @@ function drawMoment(frame: Frame, event: EventRef): void {
 
 export function drawSelection(frame: Frame, selection: EventRef): void {
   const { theme } = frame;
-  const own = rectangleOf(frame, selection);
-  if (own === null) return locate(selection) === null ? drawMoment(frame, selection) : undefined;
+  const found = locate(selection);
+  if (found === null) return drawMoment(frame, selection);
+  const own = rectangleAt(frame, found);
+  if (own === null) return;
   const { before, after } = linksOf(selection);
   for (const link of [...before, ...after]) {
     const other = rectangleOf(frame, link.event);

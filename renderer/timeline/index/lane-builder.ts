@@ -1,4 +1,4 @@
-import { FAN_OUT, Lane, type LaneData } from './lane.ts';
+import { FAN_OUT, FAN_OUT_BITS, Lane, type LaneData } from './lane.ts';
 
 export type IsMarked = (row: number) => boolean;
 
@@ -35,11 +35,10 @@ export class LaneBuilder {
     const { lane } = this;
     const { buffer, capacity, count, marked, row } = lane;
     if (this.settled < count) {
-      if (isMarked === null) marked.fill(0, this.settled, count);
-      else
-        for (let place = this.settled; place < count; place++) marked[place] = Number(isMarked(row[place]));
-      for (let level = 1; level <= lane.topLevel; level++)
-        summarise(lane, level, this.settled >> (2 * level));
+      for (let place = this.settled; place < count; place++) marked[place] = isMarked?.(row[place]) ? 1 : 0;
+      for (let level = 1; level <= lane.topLevel; level++) {
+        summarise(lane, level, this.settled >> (FAN_OUT_BITS * level));
+      }
       this.settled = count;
     }
     return { buffer, capacity, count };

@@ -1,4 +1,5 @@
-export const FAN_OUT = 4;
+export const FAN_OUT_BITS = 2;
+export const FAN_OUT = 1 << FAN_OUT_BITS;
 
 const NODE_BYTES = 32;
 
@@ -59,7 +60,7 @@ export class Lane implements LaneData {
   }
 
   nodesAt(level: number): number {
-    return ((this.count - 1) >> (2 * level)) + 1;
+    return ((this.count - 1) >> (FAN_OUT_BITS * level)) + 1;
   }
 
   /** The place of the first event that starts at `x` or later; with `strictly`, later. */
@@ -110,7 +111,7 @@ export class Lane implements LaneData {
 
   markedBefore(place: number): number {
     let marked = 0;
-    for (let level = 0, index = place; index > 0; level++, index >>= 2) {
+    for (let level = 0, index = place; index > 0; level++, index >>= FAN_OUT_BITS) {
       const offset = this.levelOffsets[level];
       for (let sibling = index - (index % FAN_OUT); sibling < index; sibling++) {
         marked += this.marked[offset + sibling];
