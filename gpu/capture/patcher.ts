@@ -17,9 +17,9 @@ export function replaceMethod<Result>(
   Reflect.defineProperty(owner!, name, { ...attributes, value: replacement });
 }
 
-export interface ObserveOptions {
-  /** May swap arguments for equivalents before the runtime sees them. */
-  prepare?(args: unknown[]): void;
+export interface ObserveOptions<State> {
+  /** Runs before the call, and may swap its arguments for equivalents. */
+  prepare?(args: unknown[], state: State): void;
   /** Whether the observer gets the call's start time. */
   isTimed?: boolean;
 }
@@ -63,14 +63,14 @@ export class Patcher {
     type: string,
     name: string,
     observer: (state: State, args: Args, result: Result, startUs: number, self: never) => void,
-    { prepare, isTimed }: ObserveOptions = {},
+    { prepare, isTimed }: ObserveOptions<State> = {},
   ): void {
     const { nowUs, onFault } = this;
     this.replace<Result>(type, name, (native) => {
       return function (this: unknown, ...args: unknown[]) {
         const state = stateOf<State>(this);
         if (state === undefined) return native.apply(this, args);
-        prepare?.(args);
+        prepare?.(args, state);
         const startUs = isTimed ? nowUs() : NaN;
         const result = native.apply(this, args);
         try {

@@ -82,6 +82,11 @@ test("a destroyed device's memory adds nothing to the next one's", async () => {
   expect(memoryChanges(trace)).toEqual(['first 256', 'first -256', 'second 256']);
 });
 
+test('without timestamps, the compiles of one task in a page share a span', async () => {
+  const { trace } = await runCaptured({ path: 'test/capture/programs/objects.mjs', host: 'page' }, 'off');
+  expect(rowsOf(trace, 'spans').map(({ name }) => name)).toContain('Compile 2 pipelines');
+});
+
 describe.each(['node', 'worker'])('objects made in %s', (host) => {
   let trace;
   beforeAll(async () => void ({ trace } = await capture('objects', host)));
@@ -113,7 +118,7 @@ describe.each(['node', 'worker'])('objects made in %s', (host) => {
       ({ kind, durationUs }) => kind === SpanKind.compile && durationUs > 0,
     );
     const names = compiles.map(({ name }) => name);
-    expect(names).toContain(host === 'node' ? 'Compile its own' : 'Compile 2 pipelines');
+    expect(names).toEqual(expect.arrayContaining(['Compile its own', 'Compile from the module']));
     expect(names).toContainEqual(expect.stringMatching(/^Compile main .* \(async\)$/));
   });
 

@@ -4,9 +4,10 @@ import { copyOfData, dataWindow, integerOf, isDescriptor, rereadable } from '../
 import type { Patcher } from '../patcher.ts';
 import type { SetBindGroupArguments } from '../state/bind-group.ts';
 import { type ComputeNatives, ComputePass } from '../state/compute-pass.ts';
-import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
+import type { Encoder } from '../state/encoder.ts';
 import { Touch } from '../state/footprint.ts';
 import { addUse, type Resource } from '../state/resource.ts';
+import { stampBetweenPasses } from '../state/stamps.ts';
 
 const PASS = 'GPUComputePassEncoder';
 const INDIRECT_BYTES = 12;

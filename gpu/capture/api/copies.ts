@@ -4,8 +4,9 @@ import { stateOf } from '../attached-state.ts';
 import { integerOf, rereadableArgument } from '../descriptors.ts';
 import type { Patcher } from '../patcher.ts';
 import { Command } from '../state/command.ts';
-import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
+import type { Encoder } from '../state/encoder.ts';
 import { BufferResource } from '../state/resource.ts';
+import { stampBetweenPasses } from '../state/stamps.ts';
 import { copiedBytes, copiedView, type Transfer, transferUses } from '../state/transfer.ts';
 import { computeNatives } from './compute-passes.ts';
 

@@ -2,7 +2,7 @@ import { SpanKind } from '../../../trace/model/kinds.ts';
 import { messageOf } from '../../../trace/model/user-error.ts';
 import { reflectShader, type Stage } from '../../wgsl/reflect.ts';
 import { attach, stateOf } from '../attached-state.ts';
-import type { Patcher } from '../patcher.ts';
+import type { ObserveOptions, Patcher } from '../patcher.ts';
 import type { Device } from '../state/device.ts';
 import { Pipeline, type PipelineParts, type ShaderModule, shortHash } from '../state/pipeline.ts';
 import { type Descriptor, partsOf } from '../state/pipeline-parts.ts';
@@ -13,6 +13,10 @@ const STAGES: Record<string, Stage[]> = { Compute: ['compute'], Render: ['fragme
 
 export function patchPipelines(patcher: Patcher): void {
   const remote = new RemoteCompiles(patcher);
+  const asCompile: ObserveOptions<Device> = {
+    isTimed: true,
+    prepare: (_, device) => device.capture.host.compilesElsewhere && remote.begin(device),
+  };
 
   /** Adds the span of a compile that returned its object at once, and gives its cost. */
   function compiledInCall(
@@ -24,7 +28,7 @@ export function patchPipelines(patcher: Patcher): void {
   ): number {
     const { capture } = device;
     if (capture.host.compilesElsewhere) {
-      remote.follow(device, native as GPUDevice, name, location);
+      remote.end(device, native as GPUDevice, name, location);
       return NaN;
     }
     capture.span(SpanKind.compile, capture.text(name), startUs, endUs, location);
@@ -53,7 +57,7 @@ export function patchPipelines(patcher: Patcher): void {
       });
       capture.commit();
     },
-    { isTimed: true },
+    asCompile,
   );
 
   for (const [kind, stages] of Object.entries(STAGES)) {
@@ -70,7 +74,7 @@ export function patchPipelines(patcher: Patcher): void {
         pipelines.miss(pipeline.key, { startUs, costUs, location, program: pipeline.key.program });
         capture.publish();
       },
-      { isTimed: true },
+      asCompile,
     );
 
     patcher.replace<Promise<Pipeline['native']>>('GPUDevice', `create${kind}PipelineAsync`, (create) => {

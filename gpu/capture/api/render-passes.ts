@@ -7,8 +7,9 @@ import type { SetBindGroupArguments } from '../state/bind-group.ts';
 import { Command } from '../state/command.ts';
 import type { Device } from '../state/device.ts';
 import { Drawing } from '../state/drawing.ts';
-import { type Encoder, stampBetweenPasses } from '../state/encoder.ts';
+import type { Encoder } from '../state/encoder.ts';
 import { Touch } from '../state/footprint.ts';
+import { stampBetweenPasses } from '../state/stamps.ts';
 import { computeNatives } from './compute-passes.ts';
 
 const PASS = 'GPURenderPassEncoder';

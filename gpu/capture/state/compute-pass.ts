@@ -5,9 +5,10 @@ import type { Method } from '../patcher.ts';
 import { BoundState, type SetBindGroupArguments } from './bind-group.ts';
 import { Command } from './command.ts';
 import type { PassTiming } from './device.ts';
-import { type Encoder, type PassNatives, stampBetweenPasses } from './encoder.ts';
+import type { Encoder } from './encoder.ts';
 import { MOST_GROUPS, type Pipeline } from './pipeline.ts';
 import { addUse, type ResourceUse } from './resource.ts';
+import { type PassNatives, stampBetweenPasses } from './stamps.ts';
 
 const PIPELINE_BIT = 1 << MOST_GROUPS;
 

@@ -1,6 +1,8 @@
 import { GpuTimer } from '../../timing/gpu-timer.ts';
+import type { QueryPair } from '../../timing/query-pool.ts';
 import type { Capture } from '../capture.ts';
 import type { Patcher } from '../patcher.ts';
+import { oneStamp, type StampIndex } from './stamps.ts';
 
 /** Reading times costs a submit, so small submits share one. */
 const READ_INTERVAL_MS = 15;
@@ -17,6 +19,7 @@ export class DeviceTiming {
   /** The program's own waits under way, which a nap would lengthen. */
   programWaits = 0;
   private readonly capture: Capture;
+  private readonly device: GPUDevice;
   private readonly pace: (() => void) | undefined;
   /** Node aborts if a worker is terminated with a GPU promise pending, so none may outlive the program's own. */
   private readonly mayReadAlone: boolean;
@@ -25,7 +28,8 @@ export class DeviceTiming {
 
   constructor(capture: Capture, device: GPUDevice, patcher: Patcher) {
     this.capture = capture;
-    this.timer = new GpuTimer(unobservedDevice(device, patcher), capture.recorder);
+    this.device = unobservedDevice(device, patcher);
+    this.timer = new GpuTimer(this.device, capture.recorder);
     this.pace = capture.host.pacing?.(() => !this.timer.isIdle && this.programWaits === 0);
     this.mayReadAlone = !(capture.host.isWorker && capture.host.pumpEvents);
   }
@@ -53,6 +57,13 @@ export class DeviceTiming {
       capture.host.pumpEvents?.();
       timer.readMapped();
     }
+  }
+
+  /** Writes one query of a pair from a submit of its own. */
+  submitStamp(pair: QueryPair, index: StampIndex): void {
+    const encoder = this.device.createCommandEncoder();
+    encoder.beginComputePass({ timestampWrites: oneStamp(pair, index) }).end();
+    this.device.queue.submit([encoder.finish()]);
   }
 
   /** Blocks until all times are written. False where the host cannot block. */

@@ -1,5 +1,4 @@
 import type { QueryPair } from '../../timing/query-pool.ts';
-import type { Method } from '../patcher.ts';
 import type { Command } from './command.ts';
 import type { Device } from './device.ts';
 
@@ -57,21 +56,4 @@ export class Encoder {
   discard(pair: QueryPair | undefined): void {
     if (pair !== undefined) this.device.timing?.timer.discard(pair);
   }
-}
-
-/** The runtime's methods with which capture adds passes of its own. */
-export interface PassNatives {
-  beginComputePass: Method;
-  end: Method;
-}
-
-/** Writes one timestamp from an empty pass, for work that takes none itself or has the program's own. */
-export function stampBetweenPasses(
-  natives: PassNatives,
-  encoder: Encoder,
-  writes: GPUComputePassTimestampWrites,
-  index: 'beginningOfPassWriteIndex' | 'endOfPassWriteIndex',
-): void {
-  const timestampWrites = { querySet: writes.querySet, [index]: writes[index] };
-  natives.end.call(natives.beginComputePass.call(encoder.native, { timestampWrites }));
 }
