@@ -1,25 +1,38 @@
-// What capture adds to a program. Each figure is a median over whole runs, taken in turn under `queuescope record`,
-// which writes to disk, and without it. The Node loops give CPU time on Dawn's null backend, where only host time is
-// left. The Chromium loops give the CPU time of the page's thread, sending included. The models give wall
-// time: tfjs on the null backend, ONNX Runtime on the real adapter, which its profiler needs.
-// Name parts to run only those: node, page, models, wgsl.
+// What capture adds to a program, which is run in turn with capture and without it. The Node loops give CPU time on
+// Dawn's null backend, where only host time is left, over whole runs of `queuescope record`, which writes to disk. The
+// Chromium loops give the CPU time of the page's thread, sending included. The models give wall time: tfjs on the
+// null backend, ONNX Runtime on the real adapter, which its profiler needs.
+// Name parts to run only those: node, page, tfjs, ort-jsep, ort-native, wgsl.
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import { reflectShader } from '../gpu/wgsl/reflect.ts';
 import { runBare, runCaptured } from '../test/capture/support/run-program.ts';
 import type { TimingMode } from '../trace/model/notes.ts';
-import { pageThreadUs } from './capture/page-thread.ts';
+import { startModel } from './capture/model-steps.ts';
+import { startPageLoop } from './capture/page-thread.ts';
+import { addedInTurns } from './capture/turns.ts';
 import { elapsedMs, medians, printFigure } from './harness.ts';
 
 const ROUNDS = 3;
-const MODEL_ROUNDS = 5;
+const PAGE_ROUNDS = 9;
+const MODEL_ROUNDS = 60;
 
-function measured(file: string, argument: object, timing?: TimingMode): () => Promise<number> {
-  const program = { path: `test/capture/programs/${file}.mjs`, host: 'node' as const, argument };
+function loop(name: string, dispatches: number, timing?: TimingMode): () => Promise<number> {
+  const argument = { loop: name, dispatches };
+  const program = { path: 'test/capture/programs/dispatch-loop.mjs', host: 'node', argument } as const;
   return async () => (timing ? (await runCaptured(program, timing)).result : runBare(program));
 }
 
-function loop(name: string, dispatches: number, timing?: TimingMode): () => Promise<number> {
-  return measured('dispatch-loop', { loop: name, dispatches }, timing);
+async function model(name: string): Promise<void> {
+  const starts = (['bare', 'captured', 'profiled'] as const).map((mode) => () => startModel(name, mode));
+  const [bare, ours, value] = await addedInTurns(MODEL_ROUNDS, ...starts);
+  printFigure({
+    name: `Added to a step of ${name} (${Math.round(bare)} µs), timed per kernel`,
+    ours,
+    unit: 'µs',
+    peer: { name: 'its own profiling mode', value },
+    // A difference below zero is the machine's noise, and no verdict can rest on it.
+    atMost: ours > 0 && value > 0 ? 0.5 : undefined,
+  });
 }
 
 const parts: Record<string, () => Promise<void>> = {
@@ -51,43 +64,22 @@ const parts: Record<string, () => Promise<void>> = {
       ['remade', 'with a new bind group and a submit', 8000],
     ] as const;
     for (const [name, title, dispatches] of cases) {
-      const contenders = ([undefined, 'off', 'kernel'] as const).map(
-        (timing) => () => pageThreadUs(name, dispatches, timing),
+      const starts = ([undefined, 'off', 'kernel'] as const).map(
+        (timing) => () => startPageLoop(name, dispatches, timing),
       );
-      const [bare, untimed, timed] = await medians(ROUNDS, ...contenders);
-      printFigure({
-        name: `JS added to a dispatch, ${title}, untimed, Chromium`,
-        ours: untimed - bare,
-        unit: 'µs',
-        atMost: 4,
-      });
-      printFigure({
-        name: `JS added to a dispatch, ${title}, timed, Chromium`,
-        ours: timed - bare,
-        unit: 'µs',
-        atMost: 4,
-      });
+      const [, untimed, timed] = await addedInTurns(PAGE_ROUNDS, ...starts);
+      for (const [timing, ours] of Object.entries({ untimed, timed })) {
+        printFigure({
+          name: `JS added to a dispatch, ${title}, ${timing}, Chromium`,
+          ours,
+          unit: 'µs',
+          atMost: 4,
+        });
+      }
     }
   },
 
-  async models() {
-    for (const name of ['tfjs', 'ort-jsep', 'ort-native']) {
-      const [bare, captured, profiled] = await medians(
-        MODEL_ROUNDS,
-        measured('model-steps', { name }),
-        measured('model-steps', { name }, 'kernel'),
-        measured('model-steps', { name, isProfiled: true }),
-      );
-      printFigure({
-        name: `Added to a step of ${name} (${Math.round(bare)} µs), timed per kernel`,
-        ours: captured - bare,
-        unit: 'µs',
-        peer: { name: 'its own profiling mode', value: profiled - bare },
-        // A difference below zero is the machine's noise, and no verdict can rest on it.
-        atMost: captured > bare && profiled > bare ? 0.5 : undefined,
-      });
-    }
-  },
+  ...Object.fromEntries(['tfjs', 'ort-jsep', 'ort-native'].map((name) => [name, () => model(name)])),
 
   async wgsl() {
     const program = {

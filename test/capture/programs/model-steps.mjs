@@ -1,21 +1,23 @@
-// Microseconds of wall time for one warm step of a real model, on an image so small that its kernels hide little.
+// Steps a real model for one block each time that the benchmark asks, on an image so small that its kernels hide little.
+import { connect } from 'node:net';
 import { loadModel } from '../../support/models/load-model.mjs';
 
-const BLOCKS = 40;
-/** Long enough to include capture's reading of times and writing of its file. */
-const BLOCK_MS = 50;
+const WARM_UP_MS = 2000;
+/** Long enough to include capture's reading of times and writing of its file, several times over. */
+const BLOCK_MS = 150;
 
-export default async function ({ name, isProfiled }) {
+export default async function ({ name, isProfiled, port }) {
   // tfjs's kernels take a software adapter so long that their noise would drown what is measured.
   if (name === 'tfjs') navigator.gpu = (await import('webgpu')).create(['backend=null']);
   const { step } = await loadModel(name, { isProfiled, imageSide: 2 });
-  const stepsUs = [];
-  while (stepsUs.length < BLOCKS) {
+  async function stepUs(durationMs) {
     const startMs = performance.now();
     let steps = 0;
-    for (; performance.now() < startMs + BLOCK_MS; steps++) await step();
-    stepsUs.push(((performance.now() - startMs) * 1000) / steps);
+    for (; performance.now() < startMs + durationMs; steps++) await step();
+    return ((performance.now() - startMs) * 1000) / steps;
   }
-  // A software adapter competes with the host for cores, so the slower blocks say more about the scheduler.
-  return stepsUs.sort((a, b) => a - b)[BLOCKS / 5];
+  await step();
+  await stepUs(WARM_UP_MS);
+  const socket = connect(port, '127.0.0.1');
+  for await (const _ of socket) socket.write(String(await stepUs(BLOCK_MS)));
 }
