@@ -100,6 +100,7 @@ export class CaptureLayer {
   async drain(): Promise<void> {
     this.flush();
     await Promise.all(this.liveDevices().map((device) => device.destroying ?? device.timing?.timer.finish()));
+    await Promise.all(this.capture?.awaited ?? []);
     this.flush();
   }
 

@@ -22,6 +22,8 @@ export class Capture {
   readonly thread: number;
   /** The latest reading of the clock, for events that are too frequent to take their own. */
   recentUs: number;
+  /** Events that will be written when an answer comes. */
+  readonly awaited = new Set<Promise<unknown>>();
   /** How many more events may share `recentUs`. */
   private sharesLeft = 0;
   private isExpiryQueued = false;

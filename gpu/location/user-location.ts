@@ -8,13 +8,19 @@ const OWN_FOLDER = fileURLToPath(new URL('..', import.meta.url));
 
 /** A stack costs by its depth, and the user's code is usually this near. */
 const NEAR_FRAMES = 12;
+/** Under a deep library, as the last call was, a short stack first would be wasted. */
+let wasFar = false;
 
 /** For each script seen: null for a library, else the locations of its call sites by offset. */
 const scripts = new Map<string, Map<number, string> | null>();
 
 /** `file:line` of the innermost caller that is the user's own code, through source maps; '' if there is none. */
 export function userLocation(): string {
-  return firstUserLocation(callSites(NEAR_FRAMES)) || firstUserLocation(callSites());
+  const near = wasFar ? '' : firstUserLocation(callSites(NEAR_FRAMES));
+  if (near !== '') return near;
+  const sites = callSites();
+  wasFar = firstUserLocation(sites.slice(0, NEAR_FRAMES)) === '';
+  return firstUserLocation(sites);
 }
 
 function firstUserLocation(sites: NodeJS.CallSite[]): string {

@@ -10,10 +10,19 @@ const MOST_FRAMES = 64;
 const FRAME = /^([1-9]\d{0,8}):([1-9]\d{0,8}):(.+)$/;
 const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)/gm;
 
+/** What esbuild and Rolldown put before each module of a bundle that is not minified. */
+const MODULE_COMMENT = /^\s*\/\/(?:#region)? (\S+\.[cm]?[jt]sx?|\S+\.(?:vue|svelte)\S*)$/;
+
+interface Script {
+  map: TraceMap | null;
+  /** Where each module starts. A library's own source map may lead out of `node_modules`, and hide that it is one. */
+  modules: { line: number; isLibrary: boolean }[];
+}
+
 /** Turns the stacks that a page sends into `url:line` in the user's own source. */
 export class PageLocations {
   private readonly page: URL;
-  private readonly maps = new Map<string, Promise<TraceMap | null>>();
+  private readonly scripts = new Map<string, Promise<Script | null>>();
 
   constructor(pageUrl: string) {
     this.page = new URL(pageUrl);
@@ -31,21 +40,31 @@ export class PageLocations {
   }
 
   private async userLocation(script: string, line: number, column: number): Promise<string | null> {
-    if (!this.maps.has(script) && this.maps.size < MOST_SCRIPTS) {
-      this.maps.set(
+    if (!this.scripts.has(script) && this.scripts.size < MOST_SCRIPTS) {
+      this.scripts.set(
         script,
-        this.sourceMapOf(script).catch(() => null),
+        this.readScript(script).catch(() => null),
       );
     }
-    const map = await this.maps.get(script);
+    const { map, modules } = (await this.scripts.get(script)) ?? {};
+    if (modules?.findLast((module) => module.line <= line)?.isLibrary) return null;
     const original = map && originalPositionFor(map, { line, column: column - 1 });
     if (original?.source && isIgnored(map!, original.source)) return null;
     const file = withoutUrlSecrets(original?.source ?? script);
     return isLibraryCode(file) ? null : `${file}:${original?.line ?? line}`;
   }
 
-  private async sourceMapOf(script: string): Promise<TraceMap | null> {
-    const link = [...(await this.read(new URL(script))).matchAll(MAP_COMMENT)].at(-1)?.[1];
+  private async readScript(script: string): Promise<Script> {
+    const code = await this.read(new URL(script));
+    const modules = code.split('\n').flatMap((text, index) => {
+      const path = MODULE_COMMENT.exec(text)?.[1];
+      return path === undefined ? [] : { line: index + 1, isLibrary: isLibraryCode(path) };
+    });
+    return { modules, map: await this.sourceMapOf(script, code).catch(() => null) };
+  }
+
+  private async sourceMapOf(script: string, code: string): Promise<TraceMap | null> {
+    const link = [...code.matchAll(MAP_COMMENT)].at(-1)?.[1];
     if (link === undefined) return null;
     const url = new URL(link, script);
     const map = new FlattenMap(await this.read(url), url.protocol === 'data:' ? script : url.href);

@@ -76,6 +76,22 @@ test('a submit right before a hang is kept', async () => {
   expect(counts[0]).toBe(3);
 });
 
+test('shared memory can be uploaded, as in a page', async () => {
+  const { stdout } = await record({
+    'app.mjs': `${SET_UP}
+      const shared = new Uint32Array(new SharedArrayBuffer(12));
+      shared.set([5, 6, 7]);
+      const [both, texture] = [buffer('both', 8), device.createTexture({ size: [1], format: 'r32uint', usage: 3 })];
+      device.queue.writeBuffer(both, 4, shared, 1, 1);
+      device.queue.writeTexture({ texture }, shared, { offset: 8 }, [1]);
+      const encoder = device.createCommandEncoder();
+      encoder.copyTextureToBuffer({ texture }, { buffer: both }, [1]);
+      device.queue.submit([encoder.finish()]);
+      console.log(await read(both));`,
+  });
+  expect(stdout).toBe('[ 7, 6 ]\n');
+});
+
 test('CommonJS that sets up WebGPU for itself is captured', async () => {
   const { counts, stdout } = await record({
     'app.cjs': `const { create, globals } = require('webgpu');

@@ -141,6 +141,24 @@ test('source maps are read from the profiled site only', async () => {
   expect(other.requests).toEqual([]);
 });
 
+test("a bundle's module comments tell library frames, whatever its source map says", async () => {
+  const map = JSON.stringify({
+    version: 3,
+    sources: ['dev/engine.ts', 'main.ts'],
+    names: [],
+    mappings: ';AAAA;;ACAA',
+  });
+  const site = await serveSite({
+    '/map': map,
+    '/app.js': '// node_modules/engine/index.js\nallocate();\n// main.ts\nrun();\n//# sourceMappingURL=map',
+  });
+  onTestFinished(site.close);
+  const stack = [2, 4].map((line) => `${line}:1:${site.origin}/app.js`).join('\n');
+  expect(await new PageLocations(site.origin).storedText(STACK_MARK + stack)).toBe(
+    `${site.origin}/main.ts:1`,
+  );
+});
+
 test.each([
   ['https://me:p@ss@example.com/a.js?key=1#two', 'https://example.com/a.js'],
   ['at f (http://localhost:5173/main.ts?t=17:12:5)', 'at f (http://localhost:5173/main.ts:12:5)'],

@@ -73,6 +73,7 @@ test('frames, every kind of worker, and the next page are captured from their fi
     'service worker',
     'shared worker',
   ]);
+  expect(rowsOf(trace, 'spans').map(({ name }) => name)).toContain('Compile next page');
   expect(rowsOf(trace, 'resources').map(({ label }) => label)).toContain('nested blob worker');
 });
 

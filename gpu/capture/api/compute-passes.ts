@@ -2,7 +2,7 @@
 import { attach, stateOf } from '../attached-state.ts';
 import { copyOfData, dataWindow, integerOf, isDescriptor, rereadable } from '../descriptors.ts';
 import type { Patcher } from '../patcher.ts';
-import type { SetBindGroupArguments } from '../state/bind-group.ts';
+import { copyOfOffsets, type SetBindGroupArguments } from '../state/bind-group.ts';
 import { type ComputeNatives, ComputePass } from '../state/compute-pass.ts';
 import type { Encoder } from '../state/encoder.ts';
 import { Touch } from '../state/footprint.ts';
@@ -51,7 +51,8 @@ export function patchComputePasses(patcher: Patcher): void {
         if (pass === undefined) return native.apply(this, args);
         if (args.length === 3) args[2] = rereadable(args[2]);
         native.apply(pass.passToSet(), args);
-        return pass.setBindGroup(integerOf(args[0]), args);
+        const offsets = args.length > 2 ? copyOfOffsets(args[2], args[3], args[4]) : undefined;
+        return pass.setBindGroup(integerOf(args[0]), args[1], offsets);
       },
   );
 

@@ -52,8 +52,13 @@ export class RemoteCompiles {
     }
     if (!this.batches.has(device)) {
       this.batches.set(device, []);
-      // A device that has gone takes its answers with it.
-      queueMicrotask(() => void this.record(device, native).catch(() => {}));
+      const { awaited } = device.capture;
+      const recorded: Promise<unknown> = Promise.resolve()
+        .then(() => this.record(device, native))
+        // A device that has gone takes its answers with it.
+        .catch(() => {})
+        .then(() => awaited.delete(recorded));
+      awaited.add(recorded);
     }
     this.batches.get(device)!.push({ name, location, pair });
   }

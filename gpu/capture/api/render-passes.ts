@@ -3,7 +3,7 @@ import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import { attach, stateOf } from '../attached-state.ts';
 import { integerOf, isDescriptor, rereadableArgument, withMembers } from '../descriptors.ts';
 import type { Patcher } from '../patcher.ts';
-import type { SetBindGroupArguments } from '../state/bind-group.ts';
+import { copyOfOffsets, type SetBindGroupArguments } from '../state/bind-group.ts';
 import { Command } from '../state/command.ts';
 import type { Device } from '../state/device.ts';
 import { Drawing } from '../state/drawing.ts';
@@ -130,7 +130,8 @@ function patchDrawing(patcher: Patcher, type: string): void {
   patcher.observe(
     type,
     'setBindGroup',
-    (drawing: Drawing, args: SetBindGroupArguments) => drawing.setBindGroup(integerOf(args[0]), args),
+    (drawing: Drawing, [index, group, ...offsets]: SetBindGroupArguments) =>
+      drawing.setBindGroup(integerOf(index), group, copyOfOffsets(...offsets)),
     { prepare: rereadableArgument(2) },
   );
   patcher.observe(type, 'setVertexBuffer', (drawing: Drawing, [, buffer]: unknown[]) =>

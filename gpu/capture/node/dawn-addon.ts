@@ -1,5 +1,4 @@
 import { isMainThread } from 'node:worker_threads';
-import { isSharedArrayBuffer } from 'node:util/types';
 import type { AdapterInfo, TimingMode } from '../../../trace/model/notes.ts';
 import {
   adapterChoiceOfRun,
@@ -10,10 +9,10 @@ import {
 } from '../../device/open-adapter.ts';
 import { offerSoftwareDriver } from '../../device/software-driver.ts';
 import { backendNamed } from '../backend-names.ts';
-import { copyOfData } from '../descriptors.ts';
 import type { Interfaces } from '../host.ts';
 import { replaceMethod } from '../patcher.ts';
 import { watchForPolls } from './event-pump.ts';
+import { copySharedData } from './shared-data.ts';
 
 export interface DawnAddon {
   create(flags: string[]): GPU;
@@ -65,7 +64,7 @@ export function prepareAddon(addon: DawnAddon, timing: TimingMode): void {
       },
   );
 
-  const { GPU, GPUAdapter, GPUQueue } = addon.globals;
+  const { GPU, GPUAdapter } = addon.globals;
   if (choice !== 'auto') {
     replaceMethod(
       GPU?.prototype,
@@ -78,21 +77,8 @@ export function prepareAddon(addon: DawnAddon, timing: TimingMode): void {
   }
   watchForPolls(GPUAdapter?.prototype);
 
-  // Dawn crashes on shared memory, which a page may pass and threaded WebAssembly does.
-  replaceMethod(
-    GPUQueue?.prototype,
-    'writeBuffer',
-    (write) =>
-      function (this: unknown, ...args: WriteArguments) {
-        const data = args[2];
-        if (!isSharedArrayBuffer(ArrayBuffer.isView(data) ? data.buffer : data))
-          return write.apply(this, args);
-        return write.call(this, args[0], args[1], copyOfData(data, args[3], args[4]));
-      },
-  );
+  copySharedData(addon.globals);
 }
-
-type WriteArguments = [GPUBuffer, number, GPUAllowSharedBufferSource, number?, number?];
 
 /** Of two flags with one name Dawn keeps the last, so the program's own list is extended. */
 function withExactTimestamps(flags: string[]): string[] {

@@ -81,12 +81,14 @@ export class BoundState {
     if (this.pipeline !== undefined) pipelines.use(this.pipeline, capture.roughlyNowUs());
   }
 
-  setBindGroup(index: number, args: SetBindGroupArguments): void {
+  setBindGroup(index: number, native: GPUBindGroup | null, offsets: number[] | undefined): void {
     if (index >= MOST_GROUPS) return;
     const { capture, bindGroups } = this.device;
-    const group = stateOf<BindGroup>(args[1]);
-    const offsets = args.length > 2 ? copyOfOffsets(args) : undefined;
-    this.slots[index] = { native: args[1], group, offsets };
+    const group = stateOf<BindGroup>(native);
+    const slot = (this.slots[index] ??= { native, group, offsets });
+    slot.native = native;
+    slot.group = group;
+    slot.offsets = offsets;
     if (group !== undefined) bindGroups.use(group, capture.roughlyNowUs());
   }
 
@@ -98,12 +100,17 @@ export class BoundState {
 }
 
 /** A program may change its array after the call. WebAssembly passes a window on its whole heap. */
-function copyOfOffsets([, , offsets, first, count]: SetBindGroupArguments): number[] | undefined {
+export function copyOfOffsets(
+  offsets?: Iterable<number>,
+  first?: number,
+  count?: number,
+): number[] | undefined {
+  if (offsets === undefined) return undefined;
   const start = integerOf(first);
   const given = ArrayBuffer.isView(offsets)
     ? (offsets as Uint32Array).subarray(start, start + integerOf(count, Infinity))
     : offsets;
   const copy: number[] = [];
-  for (const offset of given ?? []) copy.push(integerOf(offset));
+  for (const offset of given) copy.push(integerOf(offset));
   return copy.length > 0 ? copy : undefined;
 }

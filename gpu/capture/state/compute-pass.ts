@@ -2,7 +2,7 @@ import { CommandFlag, CommandKind } from '../../../trace/model/kinds.ts';
 import type { QueryPair } from '../../timing/query-pool.ts';
 import { isSampled } from '../capture.ts';
 import type { Method } from '../patcher.ts';
-import { BoundState, type SetBindGroupArguments } from './bind-group.ts';
+import { BoundState } from './bind-group.ts';
 import { Command } from './command.ts';
 import type { PassTiming } from './device.ts';
 import type { Encoder } from './encoder.ts';
@@ -67,9 +67,9 @@ export class ComputePass extends BoundState {
     super.setPipeline(native);
   }
 
-  override setBindGroup(index: number, args: SetBindGroupArguments): void {
+  override setBindGroup(index: number, native: GPUBindGroup | null, offsets: number[] | undefined): void {
     this.missing &= ~(1 << index);
-    super.setBindGroup(index, args);
+    super.setBindGroup(index, native, offsets);
   }
 
   /** The native pass for a dispatch, which is timed from here. */

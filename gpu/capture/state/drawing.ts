@@ -1,6 +1,6 @@
 import { Use } from '../../../trace/rules/runtime-barriers.ts';
 import { stateOf } from '../attached-state.ts';
-import { BoundState, type SetBindGroupArguments } from './bind-group.ts';
+import { BoundState } from './bind-group.ts';
 import { Touch } from './footprint.ts';
 import type { Pipeline } from './pipeline.ts';
 import type { Resource, ResourceUse, Usable } from './resource.ts';
@@ -29,9 +29,9 @@ export class Drawing extends BoundState {
   }
 
   /** Unlike a dispatch, a render pass uses every bind group that is set, whether or not a draw needs it. */
-  override setBindGroup(index: number, args: SetBindGroupArguments): void {
+  override setBindGroup(index: number, native: GPUBindGroup | null, offsets: number[] | undefined): void {
     this.useGroups(this.undrawnGroups & (1 << index), undefined);
-    super.setBindGroup(index, args);
+    super.setBindGroup(index, native, offsets);
     this.undrawnGroups |= 1 << index;
   }
 
