@@ -67,6 +67,20 @@ test('a loop that never yields stays near the device, on few query sets, and los
   expect(rowsOf(commands).filter((row) => commands.durationUs[row] >= 0)).toHaveLength(65_536);
 });
 
+test('a call that blocks on a slow device is recorded as a wait for the command before the fence', async () => {
+  // The first look at the fence finds it pending, as on a device that is behind.
+  spyOn(globals.GPUBuffer.prototype, 'mapState', 'get').mockReturnValueOnce('pending');
+  const { engine, trace } = await recordedEngine({ adapter: 'null' });
+  const buffer = engine.buffer({ bytes: 4 });
+  for (let count = 0; count < 32_768; count++) engine.clear(buffer);
+  const { syncs, syncTargets, spans, strings } = trace();
+  const waits = rowsOf(syncTargets).map((row) => [
+    strings[spans.name[syncs.span[syncTargets.sync[row]]]],
+    syncTargets.command[row],
+  ]);
+  expect(waits).toEqual([['queue full', 16_383]]);
+});
+
 test('large uploads in a loop that never yields stay near the device too', async () => {
   const { engine } = await recordedEngine();
   const data = new Uint32Array(4 * 2 ** 20);

@@ -39,8 +39,19 @@ const general = sample(
   12,
 );
 
+/** Enough pixels and channels for the largest tile of a GPU. */
+const large = {
+  images: 1,
+  size: [129, 130],
+  channels: 2,
+  outputs: 66,
+  taps: [2, 2],
+  stride: [1, 1],
+  padding: 'same',
+};
+
 forEachTuning((rig) => {
-  test.each(plain)(
+  test.each([...plain, large])(
     'convolution and deconvolution %j',
     async ({ images, size, channels, outputs, taps, stride, padding }) => {
       const input = randomData([images, ...size, channels]);

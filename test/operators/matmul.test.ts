@@ -25,7 +25,9 @@ forEachTuning((rig) => {
     // Enough workgroups for the largest tile of a GPU.
     { rows: 1500, depth: 5, columns: 1410 },
     { rows: 16_500, depth: 3, columns: 40 },
-  ].map((sizes) => ({ ...sizes, transposeLeft: false, transposeRight: false }));
+    { rows: 40, depth: 3, columns: 16_500 },
+    { rows: 1501, depth: 18, columns: 1411, transposeLeft: true, transposeRight: true },
+  ].map((sizes) => ({ transposeLeft: false, transposeRight: false, ...sizes }));
   const drawn = sample(
     { rows: between(1, 100), depth: channelsUpTo(70), columns: channelsUpTo(100), ...transposes },
     14,

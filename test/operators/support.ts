@@ -1,7 +1,8 @@
 import '@tensorflow/tfjs-backend-cpu';
 import * as tf from '@tensorflow/tfjs-core';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect } from 'vitest';
+import { afterAll, beforeAll, describe, expect, vi } from 'vitest';
+import { globals } from 'webgpu';
 import {
   createEngine,
   createOperators,
@@ -61,6 +62,18 @@ export interface Rig {
   check(result: Tensor, expected: Data, tolerance?: number): Promise<void>;
 }
 
+/** Its device has only the limits that every adapter must offer, so a kernel that needs more fails here too. */
+async function leastEngine() {
+  const { prototype } = globals.GPUAdapter;
+  const { requestDevice } = prototype;
+  const spy = vi.spyOn(prototype, 'requestDevice').mockImplementation(function (descriptor) {
+    return requestDevice.call(this, { ...descriptor, requiredLimits: {} });
+  });
+  const engine = await createEngine().finally(() => spy.mockRestore());
+  expect(engine.limits.maxComputeWorkgroupStorageSize).toBe(16_384);
+  return engine;
+}
+
 /** Operators on a real device, for the tests of the enclosing suite. */
 export function setUpOperators(options: OperatorsOptions = {}) {
   const rig = {
@@ -73,7 +86,7 @@ export function setUpOperators(options: OperatorsOptions = {}) {
     },
   } as Rig;
   beforeAll(async () => {
-    rig.engine = await createEngine();
+    rig.engine = await leastEngine();
     rig.ops = createOperators(rig.engine, options);
   });
   afterAll(() => rig.engine.close());

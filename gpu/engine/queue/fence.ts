@@ -1,4 +1,4 @@
-import { SpanKind } from '../../../trace/model/kinds.ts';
+import { NO_ROW } from '../../../trace/model/kinds.ts';
 import { BufferUsage, MAP_MODE_READ } from '../../device/buffer-usage.ts';
 import { nap } from '../../device/dawn-poll.ts';
 import type { DeviceContext } from './device-context.ts';
@@ -12,6 +12,7 @@ const NAP_SHARE = 1 / 4;
 export class Fence {
   private readonly context: DeviceContext;
   private buffer: GPUBuffer | undefined;
+  private lastCommandBefore: number = NO_ROW;
 
   constructor(context: DeviceContext) {
     this.context = context;
@@ -19,8 +20,9 @@ export class Fence {
 
   /** Puts it after all that has been submitted. */
   place(): void {
-    const { device, poll } = this.context;
+    const { device, poll, log } = this.context;
     if (!poll.isKnown) return;
+    this.lastCommandBefore = log.lastCommand;
     const usage = BufferUsage.mapRead | BufferUsage.copyTarget;
     const buffer = (this.buffer ??= device.createBuffer({ size: 4, usage }));
     buffer.unmap();
@@ -43,7 +45,8 @@ export class Fence {
       nap(Math.min(LONGEST_NAP_MS, Math.max(SHORTEST_NAP_MS, waitedMs * NAP_SHARE)));
       hasBlocked = true;
     }
-    if (hasBlocked) log.span(SpanKind.wait, 'queue full', startUs, log.nowUs());
+    const call = { name: 'queue full', startUs, location: '' };
+    if (hasBlocked) log.waited(log.homeTrack, call, log.lastCommand, [this.lastCommandBefore]);
     return buffer.mapState === 'mapped';
   }
 }
