@@ -59,7 +59,7 @@ export function SeriesCard({
       points={points}
       isStepped={!isRunningTotal}
       x={linearAxis(first?.start ?? 0, last?.end ?? 0, unit, describe)}
-      markers={isInView ? [{ x: selectedX, label: 'selected', hasLowLabel: true }] : []}
+      markers={isInView ? [{ x: selectedX, label: 'selected', hasLowLabel: !isRunningTotal }] : []}
       onPick={onPick}
     />
   );
