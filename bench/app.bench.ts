@@ -3,13 +3,14 @@
 // - Frames: W, A and D are held at every zoom level. The figures are of the worst level.
 // - Responses: from the input event until the frame that shows the answer is drawn. The figure is the slowest.
 // - Live: from the engine's `finish()` returning in the workload until the timeline has drawn those commands.
+//   The fast run is repeated in the desktop app, at its default size.
 // Playwright has the page copy every WebSocket frame to it, a cost that these figures include and users do not pay.
 // The traces come from gen-kineto.mjs. Name parts to run only those: 1M, 5M, 10M, live.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { launchChromium, startServed } from '../test/support/app.ts';
+import { hasElectron, launchChromium, openDesktop, startServed } from '../test/support/app.ts';
 import { formatCount } from '../trace/format/units.ts';
 import { sweepZoomLevels } from './app/frames.ts';
 import { withKinetoTrace } from './app/inputs.ts';
@@ -24,13 +25,14 @@ const LIVE_SECONDS = 6;
 
 const folder = mkdtempSync(join(tmpdir(), 'queuescope-bench-'));
 const tools = process.env.QUEUESCOPE_TEST_TOOLS;
+const probesPath = join(import.meta.dirname, 'app/page-probes.mjs');
 const browser = await launchChromium();
 const asked = process.argv.slice(2);
 const isWanted = (part: string): boolean => asked.length === 0 || asked.includes(part);
 
 async function withApp<T>(args: string[], work: (page: Page) => Promise<T>, env = {}): Promise<T> {
   const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
-  await page.addInitScript({ path: join(import.meta.dirname, 'app/page-probes.mjs') });
+  await page.addInitScript({ path: probesPath });
   const server = await startServed({ home: folder, args, env });
   try {
     await page.goto(server.url);
@@ -38,6 +40,17 @@ async function withApp<T>(args: string[], work: (page: Page) => Promise<T>, env 
   } finally {
     await page.close();
     await server.close();
+  }
+}
+
+async function withDesktopApp<T>(args: string[], work: (page: Page) => Promise<T>, env = {}): Promise<T> {
+  const { page, close } = await openDesktop({ home: folder, args, env });
+  try {
+    await page.waitForSelector('main');
+    await page.evaluate(readFileSync(probesPath, 'utf8'));
+    return await work(page);
+  } finally {
+    await close();
   }
 }
 
@@ -71,14 +84,18 @@ async function measureFile(size: string, path: string): Promise<void> {
   });
 }
 
-function runLive(adapter: Pacing['adapter'], perSecond: number, isStalled = false): Promise<LiveResult> {
+function runLive(
+  adapter: Pacing['adapter'],
+  perSecond: number,
+  { isStalled = false, inApp = withApp } = {},
+): Promise<LiveResult> {
   const pacing = {
     resultPath: join(folder, 'completions.json'),
     adapter,
     perSecond,
     commands: perSecond * LIVE_SECONDS,
   };
-  return withApp([], (page) => watchLiveRun(page, pacing, isStalled), {
+  return inApp([], (page) => watchLiveRun(page, pacing, isStalled), {
     QUEUESCOPE_BENCH_PACING: JSON.stringify(pacing),
   });
 }
@@ -86,8 +103,18 @@ function runLive(adapter: Pacing['adapter'], perSecond: number, isStalled = fals
 async function measureLive(): Promise<void> {
   const untimed = await runLive('null', 100_000);
   const timed = await runLive('auto', 2000);
-  for (const [kind, { perSecond, lagsMs }] of Object.entries({ untimed, timed })) {
-    const name = `Live, ${formatCount(perSecond)} ${kind} commands a second: completion to screen`;
+  const runs: [string, LiveResult][] = [
+    ['untimed commands a second', untimed],
+    ['timed commands a second', timed],
+  ];
+  if (hasElectron) {
+    runs.push([
+      'untimed commands a second, desktop app',
+      await runLive('null', 100_000, { inApp: withDesktopApp }),
+    ]);
+  }
+  for (const [kind, { perSecond, lagsMs }] of runs) {
+    const name = `Live, ${formatCount(perSecond)} ${kind}: completion to screen`;
     printFigure({ name: `${name}, median`, ours: median(lagsMs), unit: 'ms' });
     printFigure({ name: `${name}, p95`, ours: percentile(lagsMs, 0.95), unit: 'ms', atMost: RESPONSE_MS });
     const warmLagsMs = lagsMs.slice(lagsMs.length / LIVE_SECONDS);
@@ -97,7 +124,7 @@ async function measureLive(): Promise<void> {
       unit: 'ms',
     });
   }
-  const stalled = await runLive('null', 100_000, true);
+  const stalled = await runLive('null', 100_000, { isStalled: true });
   printFigure({
     name: 'Live, window stalled: time for each command, paced at 10 µs',
     ours: 1e6 / stalled.perSecond,
