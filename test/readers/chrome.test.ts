@@ -87,6 +87,11 @@ describe('Kineto', () => {
     expect(tracksOf(trace)).toContain('GPU 0 Counters / SM active');
   });
 
+  test("a device's id may be text", async () => {
+    const { info } = await read(fixture('kineto.json').replace('{"id": 0,', '{"id": "0",'));
+    expect(info.adapter.name).toBe('Test GPU');
+  });
+
   test('whole numbers may be written with a point', async () => {
     const trace = await read(
       fixture('kineto.json').replace(/("(?:tid|correlation|wait_on_stream)": \d+)/g, '$1.0'),

@@ -145,7 +145,7 @@ function describeMembers({ members, output, lanes }: Gathered): void {
   );
   for (const device of devices) {
     const { id, ...properties } = Object(device) as Record<string, unknown>;
-    if (typeof id !== 'number' || !used.has(String(id))) continue;
+    if (typeof id === 'object' || !used.has(String(id))) continue;
     for (const [key, value] of Object.entries(properties)) {
       if (typeof value !== 'object') output.property(`GPU ${id}`, key, String(value));
     }
