@@ -162,6 +162,19 @@ test('a cache without a limit is fine once its keys have settled', () => {
   expect(rulesOf([...fill, ...repeat(100, (index) => `hit k${index}`)], settings)).toEqual([]);
 });
 
+test("one readback for many kernels stalls only if the host's own work waits for it", () => {
+  const steps = (kernelUs: number) =>
+    repeat(10, (index) => {
+      const atUs = index * kernelUs * 12;
+      return [
+        ...repeat(8, (layer) => `kernel k ${atUs + layer * kernelUs}+${kernelUs} enqueued=${atUs}`),
+        `readback r enqueued=${atUs}`,
+        `wait map ${atUs}+${8 * kernelUs} for=r`,
+      ];
+    });
+  expect([rulesOf(steps(20)), rulesOf(steps(1000))]).toEqual([[], ['readback-stall']]);
+});
+
 test('a readback after a render pass stalls too', () => {
   const frames = repeat(10, (index) => readingStep(index, index)).map((line) =>
     line.replace('kernel', 'render'),

@@ -7,14 +7,8 @@ import { blame, type Facts, type Fault } from '../rule.ts';
 import { totalUs, withoutRecordingUs } from '../savings.ts';
 
 const LEAST_STALLS = 5;
-/**
- * Reading after a few kernels interrupts the work, where reading after many collects its result, as every
- * run of a model must. So the share of the loop that a stall has to cost rises with the kernels between reads.
- */
-const LEAST_SHARE = 0.025;
-const SHARE_PER_FURTHER_COMMAND = 0.06;
-/** Taking turns can cost no more than half. */
-const AMPLE_SHARE = 0.4;
+/** A longer stall is mostly the host's own work, which could overlap the device's, and not a round trip. */
+const LONG_STALL_US = 1000;
 const FEW_COMMANDS = 3;
 
 const fixes = {
@@ -38,8 +32,7 @@ export function readbackStall(facts: Facts): Fault[] {
   // Over many commands the scheduler's noise is in the idle time as much as in theirs, so neither is cleaned.
   const workUs = workEach <= FEW_COMMANDS ? facts.workUs : trace.commands.durationUs;
   const lost = idle && timeLost(facts, stalls, idle.idleBeforeUs, workUs);
-  const leastShare = Math.min(AMPLE_SHARE, LEAST_SHARE + (workEach - 1) * SHARE_PER_FURTHER_COMMAND);
-  if (lost === null ? workEach > FEW_COMMANDS : lost.share < leastShare) return [];
+  if (lost === null ? workEach > FEW_COMMANDS : lost.share < leastShare(workEach, lost.shortUs)) return [];
 
   const waitedUs = stalls.reduce((sum, stall) => sum + stall.waitedUs, 0);
   const between =
@@ -66,13 +59,23 @@ export function readbackStall(facts: Facts): Fault[] {
   ];
 }
 
+/**
+ * Reading after a few commands interrupts the work, where reading after many collects its result, as every run
+ * of a model must. So the share of the loop that a stall has to cost rises with the commands between reads. Taking
+ * turns can never cost more than half.
+ */
+function leastShare(commands: number, stallUs: number): number {
+  const forRoundTrips = Math.min(0.4, 0.025 + (commands - 1) * 0.06);
+  return stallUs < LONG_STALL_US ? forRoundTrips : Math.min(forRoundTrips, Math.max(0.15, commands * 0.02));
+}
+
 /** Without a stall, the slower of host and device sets the pace. So it costs the lesser of their waits for each other. */
 function timeLost(
   facts: Facts,
   stalls: Drain[],
   idleBeforeUs: Float64Array,
   workUs: Float64Array,
-): { share: number; savingUs: number } {
+): { share: number; shortUs: number; savingUs: number } {
   const { trace, view } = facts;
   const { work, submittedUs } = view;
   const lostUs = new Float64Array(stalls.length);
@@ -94,9 +97,10 @@ function timeLost(
     loopUs[stall] = idleUs + runningUs;
   });
   const savingUs = totalUs(facts, lostUs);
+  const shortUs = quantile(lostUs, 0.25) ?? 0;
   // On a busy machine, only a software adapter's quickest rounds show the program.
   const share = trace.info.adapter?.software
-    ? (quantile(lostUs, 0.25) ?? 0) / (quantile(loopUs, 0.25) ?? 0)
+    ? shortUs / (quantile(loopUs, 0.25) ?? 0)
     : savingUs / totalUs(facts, loopUs);
-  return { share: share || 0, savingUs };
+  return { share: share || 0, shortUs, savingUs };
 }
