@@ -10,11 +10,13 @@ import type { TimingMode } from '../trace/model/notes.ts';
 import { startModel } from './capture/model-steps.ts';
 import { startPageLoop } from './capture/page-thread.ts';
 import { addedInTurns } from './capture/turns.ts';
-import { elapsedMs, medians, printFigure } from './harness.ts';
+import { elapsedMs, median, medians, printFigure } from './harness.ts';
 
 const ROUNDS = 3;
 const PAGE_ROUNDS = 9;
-const MODEL_ROUNDS = 60;
+/** Two processes of one model can differ by more than capture adds, so each is launched several times. */
+const MODEL_LAUNCHES = 7;
+const MODEL_ROUNDS = 12;
 
 function loop(name: string, dispatches: number, timing?: TimingMode): () => Promise<number> {
   const argument = { loop: name, dispatches };
@@ -22,14 +24,21 @@ function loop(name: string, dispatches: number, timing?: TimingMode): () => Prom
   return async () => (timing ? (await runCaptured(program, timing)).result : runBare(program));
 }
 
+function rangeOf(valuesUs: number[]): string {
+  return `${Math.round(Math.min(...valuesUs))} to ${Math.round(Math.max(...valuesUs))} µs`;
+}
+
 async function model(name: string): Promise<void> {
   const starts = (['bare', 'captured', 'profiled'] as const).map((mode) => () => startModel(name, mode));
-  const [bare, ours, value] = await addedInTurns(MODEL_ROUNDS, ...starts);
+  const launches: number[][] = [];
+  while (launches.length < MODEL_LAUNCHES) launches.push(await addedInTurns(MODEL_ROUNDS, ...starts));
+  const [bare, captured, profiled] = starts.map((_, index) => launches.map((launch) => launch[index]));
+  const [ours, value] = [median(captured), median(profiled)];
   printFigure({
-    name: `Added to a step of ${name} (${Math.round(bare)} µs), timed per kernel`,
+    name: `Added to a step of ${name} (${Math.round(median(bare))} µs), timed per kernel (${rangeOf(captured)})`,
     ours,
     unit: 'µs',
-    peer: { name: 'its own profiling mode', value },
+    peer: { name: `its own profiling mode, ${rangeOf(profiled)}`, value },
     // A difference below zero is the machine's noise, and no verdict can rest on it.
     atMost: ours > 0 && value > 0 ? 0.5 : undefined,
   });
