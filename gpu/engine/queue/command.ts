@@ -83,16 +83,22 @@ export class Command {
   }
 }
 
-/** Commands come and go a million times a second, so their records are used again. */
+/**
+ * Commands come and go a million times a second, so their records are used again once all are back. They go out
+ * in the same order each time, whatever order `waves` issued them in, so that memory is walked from end to end.
+ */
 export class CommandPool {
-  private readonly spare: Command[] = [];
+  private readonly records: Command[] = [];
+  private next = 0;
+  private outstanding = 0;
 
   take(): Command {
-    return this.spare.pop() ?? new Command();
+    this.outstanding++;
+    return this.next < MOST_POOLED_COMMANDS ? (this.records[this.next++] ??= new Command()) : new Command();
   }
 
   giveBack(command: Command): void {
     command.end();
-    if (this.spare.length < MOST_POOLED_COMMANDS) this.spare.push(command);
+    if (--this.outstanding === 0) this.next = 0;
   }
 }

@@ -72,7 +72,12 @@ export class DeviceQueue implements SubmissionListener {
   enqueue(request: Request, event: CommandEvent, launch: number, staging: GPUBuffer | null): void {
     const command = this.commands.take();
     command.takeOver(request);
-    this.resources.attachBuffers(command, request);
+    try {
+      this.resources.attachBuffers(command, request);
+    } catch (error) {
+      this.commands.giveBack(command);
+      throw error;
+    }
     command.event = event;
     command.thread = this.context.log.track;
     command.launch = launch;
