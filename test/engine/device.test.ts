@@ -81,6 +81,17 @@ test('a call that blocks on a slow device is recorded as a wait for the command 
   expect(waits).toEqual([['queue full', 16_383]]);
 });
 
+test('a loop that awaits ready needs no fence', async () => {
+  const { engine } = await recordedEngine({ adapter: 'null' });
+  const mapAsync = spyOn(globals.GPUBuffer.prototype, 'mapAsync');
+  const buffer = engine.buffer({ bytes: 4 });
+  for (let count = 1; count <= 40_000; count++) {
+    engine.clear(buffer);
+    if (count % 1000 === 0) await engine.ready();
+  }
+  expect(mapAsync).not.toHaveBeenCalled();
+});
+
 test('large uploads in a loop that never yields stay near the device too', async () => {
   const { engine } = await recordedEngine();
   const data = new Uint32Array(4 * 2 ** 20);

@@ -17,6 +17,8 @@ const STAGED_BYTES_PER_FENCE = 256 * 2 ** 20;
 
 export interface Submission extends Outcome {
   commands: number;
+  stagedBytes: number;
+  isBeforeFence: boolean;
   /** When the call to submit it returned. */
   submittedUs: number;
   lastTimed: Reading | undefined;
@@ -43,7 +45,7 @@ export class Submissions {
   private readonly commandsPerSubmit: number;
   private readonly counterTrack: number;
   private readonly fence: Fence;
-  private beforeFence: Submission[] = [];
+  /** Of the running submissions after the fence. A program that waits now and then never needs one. */
   private commandsSinceFence = 0;
   private stagedBytesSinceFence = 0;
 
@@ -82,7 +84,8 @@ export class Submissions {
     this.running.add(submission);
     this.submitCount++;
     this.commandsSinceFence += submission.commands;
-    this.stagedBytesSinceFence += this.encoder.stagedBytes;
+    submission.stagedBytes = this.encoder.stagedBytes;
+    this.stagedBytesSinceFence += submission.stagedBytes;
     submission.lastTimed = this.encoder.submit();
     const fault = faults.take();
     device.queue.onSubmittedWorkDone().then(
@@ -116,10 +119,13 @@ export class Submissions {
   }
 
   private moveFence(): void {
-    if (this.fence.wait()) for (const submission of this.beforeFence) this.end(submission);
+    const hasPassed = this.fence.wait();
+    for (const submission of this.running) {
+      if (hasPassed && submission.isBeforeFence) this.end(submission);
+      submission.isBeforeFence = true;
+    }
     this.times?.readArrived();
     this.fence.place();
-    this.beforeFence = [...this.running];
     this.commandsSinceFence = this.stagedBytesSinceFence = 0;
   }
 
@@ -127,6 +133,10 @@ export class Submissions {
     if (!this.running.delete(submission)) return;
     submission.isDone = true;
     this.inFlight -= submission.commands;
+    if (!submission.isBeforeFence) {
+      this.commandsSinceFence -= submission.commands;
+      this.stagedBytesSinceFence -= submission.stagedBytes;
+    }
     const { log } = this.context;
     const nowUs = log.nowUs();
     const { lastTimed, submittedUs } = submission;
@@ -143,5 +153,13 @@ export class Submissions {
 }
 
 function newSubmission(): Submission {
-  return { isDone: false, error: null, commands: 0, submittedUs: NaN, lastTimed: undefined };
+  return {
+    isDone: false,
+    error: null,
+    commands: 0,
+    stagedBytes: 0,
+    isBeforeFence: false,
+    submittedUs: NaN,
+    lastTimed: undefined,
+  };
 }
