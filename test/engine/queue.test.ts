@@ -193,12 +193,20 @@ describe('passes and times', () => {
     expect(rowsFlagged(trace(), CommandFlag.startsPass)).toEqual([1]);
   });
 
-  test('every barrier ends a pass, however long the loop runs without yielding', async () => {
+  test('every barrier ends a pass, until a loop that never yields has piled them up, which is noted', async () => {
     const { engine, trace, buffers, bump } = await setUp({ timing: 'off', adapter: 'null' });
+    const barrierNote = { topic: 'barriers', message: expect.stringContaining('ended no pass') };
     // Each kernel begins a pass of its own, so those that a submit would begin are among them.
     for (let count = 0; count < 50_000; count++) bump(buffers[0]);
-    const passes = rowsFlagged(trace(), CommandFlag.startsPass).length;
-    expect([engine.stats().barriers, passes]).toEqual([49_999, 50_000]);
+    const passes = () => rowsFlagged(trace(), CommandFlag.startsPass).length;
+    expect([engine.stats().barriers, passes(), trace().lacks]).toEqual([
+      49_999,
+      50_000,
+      expect.not.arrayContaining([barrierNote]),
+    ]);
+    for (let count = 0; count < 220_000; count++) bump(buffers[0]);
+    expect(passes()).toBeLessThan(263_000);
+    expect(trace().lacks).toContainEqual(barrierNote);
   });
 
   test('a timed loop that never yields does not pile up passes, says so, and is timed finely once it yields', async () => {

@@ -9,9 +9,11 @@ import type { DeviceContext } from './device-context.ts';
 
 /** Node frees a pass only when the event loop turns, and each takes about 800 bytes until then. */
 const MOST_PASSES_PER_TURN = 262_144;
-const TIMED_COARSELY =
-  'In a long loop that never let the event loop turn, later kernels were timed by the pass, ' +
-  'and transfers not at all, to bound memory. Await engine.ready() every thousand commands or so.';
+const inLongTurn = (what: string): string =>
+  `To bound memory in a long loop that never let the event loop turn, ${what}. ` +
+  'Await engine.ready() every thousand commands or so.';
+const TIMED_COARSELY = inLongTurn('later kernels were timed by the pass, and transfers not at all');
+const PASSES_KEPT_OPEN = inLongTurn('later barriers ended no pass, and were left to Dawn');
 const TRANSFERS_UNTIMED = 'Metal has no timestamps around transfers, so their times are unknown.';
 
 /** Turns commands into WebGPU calls, one command buffer at a time. */
@@ -26,6 +28,7 @@ export class Encoder {
   private encoder: GPUCommandEncoder | null = null;
   private pass: GPUComputePassEncoder | null = null;
   private passesThisTurn = 0;
+  private hasKeptPassOpen = false;
   private pipelineInPass: GPUComputePipeline | null = null;
   private readonly groupsInPass: (GPUBindGroup | null)[];
   private readonly timed: QueryPair[] = [];
@@ -64,9 +67,13 @@ export class Encoder {
     this.outsidePass().clearBuffer(memoryOf(buffer), 0, buffer.boundBytes);
   }
 
-  /** WebGPU has no call for a barrier. The nearest thing is the end of a pass. */
+  /** WebGPU has no call for a barrier. The nearest thing is the end of a pass, though Dawn orders work within one too. */
   barrier(): void {
-    this.endPass();
+    if (this.hasPassesToSpare) this.endPass();
+    else if (!this.hasKeptPassOpen && this.pass !== null) {
+      this.hasKeptPassOpen = true;
+      this.context.log.note({ type: 'lack', topic: 'barriers', message: PASSES_KEPT_OPEN });
+    }
   }
 
   /** Destroying a buffer would spoil the open command buffer, should that use it. */
@@ -90,12 +97,12 @@ export class Encoder {
     return timed.at(-1);
   }
 
-  private get mayTimeFinely(): boolean {
+  private get hasPassesToSpare(): boolean {
     return this.passesThisTurn < MOST_PASSES_PER_TURN;
   }
 
   private dispatch(command: Command, row: number, flags: number): number {
-    const startsPass = this.pass === null || (this.timesEachKernel && this.mayTimeFinely);
+    const startsPass = this.pass === null || (this.timesEachKernel && this.hasPassesToSpare);
     if (startsPass) this.beginPass(row, flags);
     else if (this.timer !== null) this.timed.at(-1)!.flags |= CommandFlag.timesWholePass;
     const pass = this.pass!;
@@ -122,26 +129,27 @@ export class Encoder {
   }
 
   private beginPass(row: number, flags: number): void {
-    const encoder = this.outsidePass();
-    this.pass = this.timer === null ? encoder.beginComputePass() : this.timedPass(this.pairFor(row, flags));
+    this.outsidePass();
+    this.pass = this.newPass(this.timer === null ? null : this.pairFor(row, flags));
     this.pipelineInPass = null;
     this.groupsInPass.fill(null);
   }
 
-  private timedPass(timestampWrites: GPUComputePassTimestampWrites): GPUComputePassEncoder {
+  private newPass(timestampWrites: GPUComputePassTimestampWrites | null): GPUComputePassEncoder {
     if (this.passesThisTurn++ === 0) setImmediate(() => (this.passesThisTurn = 0));
+    if (timestampWrites === null) return this.encoder!.beginComputePass();
     if (this.passesThisTurn === MOST_PASSES_PER_TURN) this.noteLack(TIMED_COARSELY);
     return this.encoder!.beginComputePass({ timestampWrites });
   }
 
   private transfer(command: Command, row: number, flags: number): void {
     const encoder = this.outsidePass();
-    if (!this.timesTransfers || !this.mayTimeFinely) return this.move(command, encoder);
+    if (!this.timesTransfers || !this.hasPassesToSpare) return this.move(command, encoder);
     // Timestamps exist only at pass boundaries, so a transfer is timed between two empty passes.
     const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = this.pairFor(row, flags);
-    this.timedPass({ querySet, beginningOfPassWriteIndex }).end();
+    this.newPass({ querySet, beginningOfPassWriteIndex }).end();
     this.move(command, encoder);
-    this.timedPass({ querySet, endOfPassWriteIndex }).end();
+    this.newPass({ querySet, endOfPassWriteIndex }).end();
   }
 
   private move(command: Command, encoder: GPUCommandEncoder): void {
