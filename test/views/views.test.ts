@@ -167,13 +167,15 @@ test('a step, or a drag on a chart, limits every figure', async () => {
   await scope.selectOption('Whole run');
   await expectText(region(page, 'Barriers')).toContain('issued 30');
 
-  const { x, y, width, height } = (await region(page, 'Barriers')
-    .locator('.recharts-cartesian-grid')
-    .boundingBox())!;
-  const pointAt = async (share: number) => {
-    await page.mouse.move(x + width * share, y + height / 2, { steps: 2 });
-    await expectText(page.locator('.tooltip')).toMatch(new RegExp(`up to ${Math.floor(share * 9.7)}\\.`));
+  // The plot redraws after its legend, and a pointer that came before that has to move again.
+  const grid = region(page, 'Barriers').locator('.recharts-cartesian-grid');
+  const tooltipAt = async (share: number) => {
+    const { x, y, width, height } = (await grid.boundingBox())!;
+    for (const down of [0.4, 0.5]) await page.mouse.move(x + width * share, y + height * down);
+    return (await page.locator('.tooltip').allInnerTexts()).join();
   };
+  const pointAt = (share: number) =>
+    expect.poll(() => tooltipAt(share), PATIENCE).toMatch(new RegExp(`up to ${Math.floor(share * 9.7)}\\.`));
   await pointAt(0.195);
   await page.mouse.down();
   await pointAt(0.607);
