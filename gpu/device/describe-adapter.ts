@@ -6,6 +6,11 @@ export function isNullBackend(info: GPUAdapterInfo | undefined): boolean {
   return info?.device === 'null-backend';
 }
 
+/** Whether empty passes around some work can time it. Metal orders passes only by the memory that they share. */
+export function canBracketOn({ backend }: AdapterInfo): boolean {
+  return backend !== 'metal';
+}
+
 /** WebGPU does not name its backend, so the caller says which one its platform uses. */
 export function describeAdapter(info: GPUAdapterInfo, platformBackend: AdapterInfo['backend']): AdapterInfo {
   if (isNullBackend(info)) return { name: 'Null backend', backend: 'null', software: true };

@@ -1,7 +1,7 @@
 import type { AdapterInfo } from '../../trace/model/notes.ts';
 import { messageOf, UserError } from '../../trace/model/user-error.ts';
 import { type AdapterChoice, adapterChoices, RunVariable } from '../../trace/recording/run-environment.ts';
-import { backendNamed } from '../capture/backend-names.ts';
+import { backendNamed } from './backend-names.ts';
 import type { AdapterRequest } from './adapter-request.ts';
 import { DawnPoll } from './dawn-poll.ts';
 import { describeAdapter } from './describe-adapter.ts';

@@ -15,12 +15,14 @@ import { UNKNOWN } from '../../trace/format/units.ts';
 import { Card, type CardProps } from './card.tsx';
 import { copyText } from './copy.ts';
 import { IconButton } from './icon-button.tsx';
+import { listMove } from './list-keys.ts';
 import { arrangeRows, type Column, type Sort, tableAsText, units } from './table-model.ts';
 import './data-table.css';
 
 const ROW_PX = 24;
 /** Where its parent leaves the height to it. The half row shows that there are more. */
 const WANTED_ROWS = 5.5;
+const ROWS_PER_PAGE_KEY = 10;
 const NUMBER_PX = 76;
 const LEAST_TEXT_PX = 90;
 
@@ -75,10 +77,10 @@ export function DataTable<Row>(props: Props<Row>): ReactElement {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || rows.length === 0) return;
     if (event.key === 'c' && (event.ctrlKey || event.metaKey)) return copy();
-    const wanted = rowAfterKey(event.key, current, rows.length);
-    if (wanted === undefined) return;
+    const wanted = listMove(event.key, current, rows.length, ROWS_PER_PAGE_KEY);
+    if (wanted === null) return;
     event.preventDefault();
-    select(rows[Math.max(0, Math.min(rows.length - 1, wanted))]);
+    select(rows[wanted]);
   };
 
   const widths = columns.map(({ widthPx, unit }) => widthPx ?? (unit && NUMBER_PX));
@@ -150,19 +152,6 @@ export function DataTable<Row>(props: Props<Row>): ReactElement {
       </div>
     </Card>
   );
-}
-
-function rowAfterKey(key: string, current: number, count: number): number | undefined {
-  const moves: Record<string, number> = {
-    ArrowDown: current + 1,
-    ArrowUp: current - 1,
-    PageDown: current + 10,
-    PageUp: current - 10,
-    Home: 0,
-    End: count - 1,
-    Enter: current,
-  };
-  return moves[key];
 }
 
 interface HeaderProps<Row> {

@@ -1,7 +1,7 @@
 import type { KeyboardEvent, ReactElement, Ref } from 'react';
 import { plural } from '../../trace/format/plural.ts';
 import type { Trace } from '../../trace/model/trace.ts';
-import { listMove } from '../timeline/input/list-keys.ts';
+import { listMove } from '../components/list-keys.ts';
 import { GraphEdge } from './graph-edge.tsx';
 import { GraphNode } from './graph-node.tsx';
 import type { GraphPicture } from './picture.ts';

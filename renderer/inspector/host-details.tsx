@@ -1,9 +1,8 @@
 import type { ReactElement } from 'react';
 import { formatBytes, formatDuration } from '../../trace/format/units.ts';
 import { CacheEventFlag, kindNames, NO_ROW, ResourceKind, SpanKind } from '../../trace/model/kinds.ts';
-import type { Trace } from '../../trace/model/trace.ts';
-import { flowSpans } from '../../trace/store/flow-spans.ts';
 import { currentTrace } from '../state/index.ts';
+import { spanRelations } from '../timeline/span-relations.ts';
 import { cacheEventNames, Related } from './event-link.tsx';
 import { Fields, formatInstant, Section, trackName } from './parts.tsx';
 import { EventRecord } from './record.tsx';
@@ -12,35 +11,10 @@ import { Wgsl } from './wgsl.tsx';
 
 const MOST_LINKS = 12;
 
-/** The first few rows that hold a value. A typed array's own search is fast enough for a click. */
-function rowsHolding(column: Int32Array, count: number, value: number): number[] {
-  const filled = column.subarray(0, count);
-  const rows = [];
-  let row = filled.indexOf(value);
-  while (row >= 0 && rows.length < MOST_LINKS) {
-    rows.push(row);
-    row = filled.indexOf(value, row + 1);
-  }
-  return rows;
-}
-
-function awaitedBy({ syncs, syncTargets }: Trace, span: number): number[] {
-  return rowsHolding(syncs.span, syncs.count, span)
-    .flatMap((sync) => rowsHolding(syncTargets.sync, syncTargets.count, sync))
-    .map((target) => syncTargets.command[target]);
-}
-
-/** The spans at the far ends of the flows whose near end is in this one. */
-function acrossFlows(nearEnds: Int32Array, farEnds: Int32Array, span: number): number[] {
-  return rowsHolding(nearEnds, nearEnds.length, span)
-    .map((flow) => farEnds[flow])
-    .filter((row) => row !== NO_ROW);
-}
-
 export function SpanDetails({ row }: { row: number }): ReactElement {
   const trace = currentTrace();
-  const { spans, commands, strings } = trace;
-  const { from, to } = flowSpans(trace);
+  const { spans, strings } = trace;
+  const { enqueued, awaited, comesFrom, leadsTo } = spanRelations(trace, row, MOST_LINKS);
   return (
     <>
       <Section title="Span">
@@ -57,10 +31,10 @@ export function SpanDetails({ row }: { row: number }): ReactElement {
           ]}
         />
       </Section>
-      <Related table="commands" title="Enqueued" rows={rowsHolding(commands.launch, commands.count, row)} />
-      <Related table="commands" title="Waited for" rows={awaitedBy(trace, row)} />
-      <Related table="spans" title="Comes from" rows={acrossFlows(to, from, row)} />
-      <Related table="spans" title="Leads to" rows={acrossFlows(from, to, row)} />
+      <Related table="commands" title="Enqueued" rows={enqueued} />
+      <Related table="commands" title="Waited for" rows={awaited} />
+      <Related table="spans" title="Comes from" rows={comesFrom} />
+      <Related table="spans" title="Leads to" rows={leadsTo} />
       <Source location={strings[spans.location[row]]} />
       <EventRecord table="spans" row={row} />
     </>

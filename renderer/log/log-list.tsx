@@ -6,7 +6,7 @@ import { Swatch } from '../components/kernel-name.tsx';
 import { isLive, reveal, setFollow, useSession, useView } from '../state/index.ts';
 import { useCanvasTheme } from '../theme/canvas-theme.ts';
 import { eventColour } from '../timeline/event-colour.ts';
-import { listMove } from '../timeline/input/list-keys.ts';
+import { listMove } from '../components/list-keys.ts';
 import { formatLogTime, logColumns, textOf } from './line-text.ts';
 import { LINE_PX, LineWindow } from './line-window.tsx';
 import type { Line, LogLines } from './log-lines.ts';

@@ -1,9 +1,9 @@
 import { type EventRef, explainCommand, type Link } from '../../trace/analysis/index.ts';
 import { NO_ROW } from '../../trace/model/kinds.ts';
 import type { Trace } from '../../trace/model/trace.ts';
-import { flowSpans } from '../../trace/store/flow-spans.ts';
 import { currentTrace, useAnalysis } from '../state/index.ts';
 import { rememberLast } from './remember-last.ts';
+import { spanRelations } from './span-relations.ts';
 
 const MOST_LINKS = 60;
 
@@ -42,34 +42,14 @@ function commandLinks(trace: Trace, row: number): EventLinks {
   };
 }
 
-function rowsHolding(column: Int32Array, count: number, value: number): number[] {
-  const used = column.subarray(0, count);
-  const rows = [];
-  for (let at = used.indexOf(value); at >= 0 && rows.length < MOST_LINKS; at = used.indexOf(value, at + 1)) {
-    rows.push(at);
-  }
-  return rows;
-}
-
-/** The spans at the `far` ends of the flows that have this one at their `near` end. */
-function flowLinks(near: Int32Array, far: Int32Array, row: number): EventLink[] {
-  return rowsHolding(near, near.length, row)
-    .filter((flow) => far[flow] !== NO_ROW && far[flow] !== row)
-    .map((flow) => hostLink('spans', far[flow]));
-}
-
 function spanLinks(trace: Trace, row: number): EventLinks {
-  const { commands, syncs, syncTargets } = trace;
-  const awaited = rowsHolding(syncs.span, syncs.count, row)
-    .flatMap((sync) => rowsHolding(syncTargets.sync, syncTargets.count, sync))
-    .map((target) => syncTargets.command[target])
-    .sort((a, b) => b - a);
-  const launched = rowsHolding(commands.launch, commands.count, row);
-  const { from, to } = flowSpans(trace);
-  return {
-    before: [...awaited.map((command) => hostLink('commands', command)), ...flowLinks(to, from, row)],
-    after: [...launched.map((command) => hostLink('commands', command)), ...flowLinks(from, to, row)],
-  };
+  const { enqueued, awaited, comesFrom, leadsTo } = spanRelations(trace, row, MOST_LINKS);
+  const links = (commands: number[], spans: number[]): EventLink[] => [
+    ...commands.map((command) => hostLink('commands', command)),
+    ...spans.map((span) => hostLink('spans', span)),
+  ];
+  const latestFirst = awaited.sort((a, b) => b - a);
+  return { before: links(latestFirst, comesFrom), after: links(enqueued, leadsTo) };
 }
 
 const linksAtPace = rememberLast(({ table, row }: EventRef, _pace: unknown): EventLinks => {

@@ -8,7 +8,7 @@ import {
   PLATFORM_BACKEND,
 } from '../../device/open-adapter.ts';
 import { offerSoftwareDriver } from '../../device/software-driver.ts';
-import { backendNamed } from '../backend-names.ts';
+import { backendNamed } from '../../device/backend-names.ts';
 import type { Interfaces } from '../host.ts';
 import { replaceMethod } from '../patcher.ts';
 import { watchForPolls } from './event-pump.ts';

@@ -1,7 +1,7 @@
 // Runs first in every page, frame and worker of the profiled browser.
 import { PageGlobal, type PageSettings } from '../../../trace/recording/page-channel.ts';
 import { Recorder } from '../../recorder/recorder.ts';
-import { backendNamed } from '../backend-names.ts';
+import { backendNamed } from '../../device/backend-names.ts';
 import { CaptureLayer } from '../capture-layer.ts';
 import type { Interfaces } from '../host.ts';
 import { replaceMethod } from '../patcher.ts';

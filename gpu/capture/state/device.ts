@@ -1,5 +1,6 @@
 import { TrackKind } from '../../../trace/model/kinds.ts';
 import type { AdapterInfo } from '../../../trace/model/notes.ts';
+import { canBracketOn } from '../../device/describe-adapter.ts';
 import type { Capture } from '../capture.ts';
 import { CommandLog } from './command-log.ts';
 import { DeviceMemory } from './device-memory.ts';
@@ -25,7 +26,6 @@ export class Device {
   passTiming: PassTiming = 'off';
   /** The timestamp feature is there for capture alone. */
   hidesTimestamps = false;
-  /** Whether empty passes around some work can time it. Metal orders passes only by the memory that they share. */
   readonly canBracket: boolean;
   maxBufferBytes = Infinity;
   isGone = false;
@@ -41,7 +41,7 @@ export class Device {
   constructor(capture: Capture, adapter: AdapterInfo, label: string, ordinal: number) {
     const { writer, host } = capture;
     this.capture = capture;
-    this.canBracket = adapter.backend !== 'metal';
+    this.canBracket = canBracketOn(adapter);
     this.memory = new DeviceMemory(capture);
     const cacheName = (name: string): string => (ordinal === 1 ? name : `${name} (device ${ordinal})`);
     this.shaders = new ObjectCache(capture, cacheName('shaders'), 'shaders');

@@ -1,4 +1,5 @@
 import { CommandFlag, CommandKind } from '../../../trace/model/kinds.ts';
+import { canBracketOn } from '../../device/describe-adapter.ts';
 import type { GpuTimer } from '../../timing/gpu-timer.ts';
 import type { QueryPair } from '../../timing/query-pool.ts';
 import { wordAligned } from '../request.ts';
@@ -39,8 +40,7 @@ export class Encoder {
     this.arena = arena;
     this.timer = timer;
     this.timesEachKernel = timer !== null && context.facts.settings.timing === 'kernel';
-    // Metal orders passes and transfers only by the memory that they share, and an empty pass shares none.
-    this.timesTransfers = timer !== null && context.facts.adapter.backend !== 'metal';
+    this.timesTransfers = timer !== null && canBracketOn(context.facts.adapter);
     if (timer !== null && !this.timesTransfers) this.noteLack(TRANSFERS_UNTIMED);
     this.groupsInPass = Array.from({ length: context.facts.limits.maxBindGroups }, () => null);
   }

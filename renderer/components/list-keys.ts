@@ -9,6 +9,7 @@ export function listMove(key: string, from: number, count: number, pageSize: num
     PageDown: from + pageSize,
     Home: 0,
     End: count - 1,
+    Enter: from,
   };
   const wanted = moves[key];
   return wanted === undefined ? null : Math.max(0, Math.min(count - 1, wanted));
