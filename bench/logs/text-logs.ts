@@ -14,7 +14,7 @@ function onednnLines(step: number, batchSize: number, result: string): string {
 /** Each gives the lines of one step of a program, which has a few hundred distinct kernels unless its name says otherwise. */
 export const textLogs = {
   oneDNN: (step: number): string => onednnLines(step, 1 + pick(step, 300), 'cache_hit'),
-  'oneDNN, no shape twice': (step: number): string => onednnLines(step, 1 + step, 'cache_miss'),
+  'Unique-key oneDNN': (step: number): string => onednnLines(step, 1 + step, 'cache_miss'),
   clDNN(step: number): string {
     const deps = step < 4 ? '' : `${step - pick(step, 3)}, ${step - 3}`;
     return `[${step + 1}] convolution_gpu_bfyx_${pick(step, 300)}, gws: (112, 112, 32), lws: (16, 1, 8), deps: (${deps})\n`;
