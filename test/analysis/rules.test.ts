@@ -155,6 +155,14 @@ test('a stream is launch-bound when each launch begins as the kernel before it r
   ).toEqual([]);
 });
 
+test('a loop that compiles before each launch is not launch-bound', () => {
+  const steps = repeat(100, (index) => [
+    `compile k ${index * 5000 + 50}+4700`,
+    `kernel k ${index * 5000 + 4990}+20 enqueued=${index * 5000 + 4950}`,
+  ]);
+  expect(rulesOf(steps)).toEqual([]);
+});
+
 test('a cache without a limit is fine once its keys have settled', () => {
   const settings = { cache: { capacity: 'unbounded' } } as const;
   const fill = repeat(100, (index) => `miss k${index}`);

@@ -14,7 +14,7 @@ export interface IdleAnalysis {
   summary: Idle;
   /** By row of `trace.commands`: the idle time right before it, without that spent compiling. */
   idleBeforeUs: Float64Array;
-  /** The part of that in which the host was neither compiling nor waiting, and was still to launch it. */
+  /** The part of that in which the host was neither compiling nor waiting, and was still to launch it. 0 in a gap that a compile caused. */
   starvedBeforeUs: Float64Array;
 }
 
@@ -65,7 +65,7 @@ export function idleOf(view: TraceView, activity: Activity): IdleAnalysis | null
     if (row === NO_ROW) continue;
     const durationUs = endUs - startUs;
     idleBeforeUs[row] = durationUs - compileUs;
-    if (submittedUs > startUs - LAUNCH_LATENCY_US)
+    if (main !== COMPILE && submittedUs > startUs - LAUNCH_LATENCY_US)
       starvedBeforeUs[row] = beforeUs + (isBehindBarrier ? 0 : afterUs);
     if (longest.length === LISTED_GAPS && durationUs <= longest[LISTED_GAPS - 1].durationUs) continue;
     keepIfLong(longest, { startUs, durationUs, cause: causes[main], nextCommand: row, culprit: null });
