@@ -161,6 +161,7 @@ test('a loop that compiles before each launch is not launch-bound', () => {
     `kernel k ${index * 5000 + 4990}+20 enqueued=${index * 5000 + 4950}`,
   ]);
   expect(rulesOf(steps)).toEqual([]);
+  expect(rulesOf(steps, { adapter: { name: 'SwiftShader', backend: 'vulkan', software: true } })).toEqual([]);
 });
 
 test('a cache without a limit is fine once its keys have settled', () => {

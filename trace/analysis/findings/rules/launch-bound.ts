@@ -60,7 +60,9 @@ function replayUnhindered(facts: Facts): { gapsUs: Float64Array; busyUs: number 
   let freeUs = view.submittedUs[view.kernels[0]];
   for (const row of view.kernels) {
     const submittedUs = view.submittedUs[row];
-    if (submittedUs > freeUs) gapsUs[row] = submittedUs - freeUs - blocked.within(freeUs, submittedUs);
+    const gapUs = submittedUs - freeUs - blocked.within(freeUs, submittedUs);
+    // What is left of a gap that a compile caused goes with the compile.
+    if (gapUs > activity.compiling.within(freeUs, submittedUs)) gapsUs[row] = gapUs;
     const workUs = facts.workUs[row] || 0;
     freeUs = Math.max(freeUs, submittedUs) + workUs;
     busyUs += workUs;
