@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 
-/** Under npx or `npm run`, one Ctrl+C comes twice: from the terminal, and passed on by npm. */
+/** Under npx or `npm run`, one Ctrl+C can come twice: from the terminal, and passed on by npm. */
 const ECHO_MS = 500;
 
 /** Takes over the signals that ask a command to end. */

@@ -3,8 +3,8 @@ import { NO_ROW, SpanKind } from '../model/kinds.ts';
 import type { Table } from '../model/schema.ts';
 import type { Trace } from '../model/trace.ts';
 
-/** Times are written to the nanosecond. */
-const SLACK_US = 0.0005;
+/** A flow's end this near to a span counts as inside it, since times are written to the nanosecond. */
+export const SLACK_US = 0.0005;
 
 /** By flow, the span at each of its ends, or NO_ROW. */
 export interface FlowSpans {

@@ -1,11 +1,9 @@
 import { EdgeReason, NO_ROW, TrackKind } from '../../model/kinds.ts';
+import { SLACK_US } from '../../store/flow-spans.ts';
 import type { Gathered } from './gathered.ts';
 import type { Lane } from './lanes.ts';
 import type { Queue } from './queue.ts';
 import { countBefore, Role, Side } from './rows.ts';
-
-/** Times are written to the nanosecond. */
-const SLACK_US = 0.0005;
 
 /**
  * A flow from one command to another is an edge, one from a host thread to a command is its launch, and one
